@@ -1,0 +1,109 @@
+"""The decorator that checks a textbook function's input, so that its body need not."""
+
+import inspect
+from collections.abc import Callable, Collection
+from functools import wraps
+from numbers import Real
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from cartlib.i18n import _
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+DIMENSIONS = {"X": 2, "x": 1, "y": 1, "sorted_y": 1, "folds": 1, "row": 1, "votes": None}
+DIMENSIONS |= {"alphas": 1, "leaves": 1, "errors": 1, "ses": 1}
+SAME_LENGTH = [("X", "x", "y", "folds"), ("leaves", "errors", "ses"), ("trees", "samples")]
+NOT_NEGATIVE = ("alpha", "q", "n")
+
+
+def checked(numbers: Collection[str] = (), gaps: bool = False) -> Callable[[Function], Function]:
+    """Turn arguments into arrays, knowing each by its name, and refuse those that make no sense.
+
+    `numbers` names the arguments that cannot hold text. `gaps` lets X have missing values.
+    """
+
+    def decorate(function: Function) -> Function:
+        signature = inspect.signature(function)
+
+        @wraps(function)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            given = signature.bind(*args, **kwargs).arguments
+            for name in DIMENSIONS.keys() & given.keys():
+                given[name] = as_array(name, given[name], gaps=gaps and name == "X")
+            for name in numbers:
+                given[name] = as_numbers(name, given[name])
+            if "categorical" in signature.parameters:
+                check_columns(given["X"], given.get("categorical", ()))
+            check_sizes(given)
+            return function(**given)
+
+        return cast(Function, call)
+
+    return decorate
+
+
+def as_array(name: str, values: Any, gaps: bool) -> np.ndarray:
+    """An array of the right shape, in which no number has been turned into text."""
+    array = values if isinstance(values, np.ndarray) else np.array(values, dtype=object)
+    if array.size == 0:
+        raise ValueError(_("{name} is empty. It needs at least one row.").format(name=name))
+    if DIMENSIONS[name] not in (array.ndim, None):
+        message = _("{name} must be a {wanted}-D array, but its shape is {shape}.")
+        raise ValueError(message.format(name=name, wanted=DIMENSIONS[name], shape=array.shape))
+    if not gaps and has_gaps(array):
+        message = _(
+            "{name} has a missing value (NaN or None). Leave those rows out, "
+            "or use cartlib.estimators, which accepts gaps in the features."
+        )
+        raise ValueError(message.format(name=name))
+    if array.dtype != object:
+        return array
+    if len({isinstance(value, str) for value in array.flat}) == 1:
+        return np.array(array.tolist())
+    if name not in ("X", "row"):
+        raise ValueError(_("{name} mixes text and numbers. Use one kind.").format(name=name))
+    return array
+
+
+def has_gaps(array: np.ndarray) -> bool:
+    """Is anything NaN, None or pandas' NA? None of the three is plainly equal to itself."""
+    if array.dtype == object:
+        return any(
+            v is None or not isinstance(v == v, bool | np.bool_) or v != v for v in array.flat
+        )
+    return array.dtype.kind == "f" and bool(np.isnan(array).any())
+
+
+def as_numbers(name: str, array: np.ndarray) -> np.ndarray:
+    """The array, if it holds finite numbers only."""
+    if array.dtype == object and all(isinstance(value, Real | None) for value in array.flat):
+        array = array.astype(float)
+    if array.dtype.kind not in "biuf" or (array.dtype.kind == "f" and np.isinf(array).any()):
+        message = _("{name} must hold finite numbers here, but it has text or infinity.")
+        raise ValueError(message.format(name=name))
+    return array
+
+
+def check_columns(X: np.ndarray, categorical: Collection[int]) -> None:
+    """Every column of text must be marked as categorical, by its number."""
+    if any(isinstance(j, bool | np.bool_) or j not in range(X.shape[1]) for j in categorical):
+        message = _("categorical must list column numbers from 0 to {last}, but it is {given}.")
+        raise ValueError(message.format(last=X.shape[1] - 1, given=categorical))
+    for j in range(X.shape[1]) if X.dtype.kind in "OU" else ():
+        if j not in categorical and any(isinstance(value, str) for value in X[:, j]):
+            raise ValueError(_("Column {j} of X holds text. List it in categorical.").format(j=j))
+
+
+def check_sizes(given: dict[str, Any]) -> None:
+    """Arguments that describe the same rows must be equally long, and none below zero."""
+    for group in SAME_LENGTH:
+        lengths = {name: len(given[name]) for name in group if name in given}
+        if len(set(lengths.values())) > 1:
+            found = ", ".join(f"len({name}) = {length}" for name, length in lengths.items())
+            raise ValueError(_("The lengths must be equal, but {found}.").format(found=found))
+    for name in NOT_NEGATIVE:
+        if name in given and not given[name] >= 0:
+            message = _("{name} must be at least {bound}, but it is {value}.")
+            raise ValueError(message.format(name=name, bound=0, value=given[name]))

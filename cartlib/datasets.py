@@ -1,0 +1,119 @@
+"""The tables that the lessons use. data/CREDITS.md says where each comes from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cartlib.i18n import _
+
+DATA = Path(__file__).with_name("data")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Features and a target. `frame` has them as a DataFrame; `X` and `y` as arrays."""
+
+    frame: pd.DataFrame
+    target: str
+    credit: str = ""
+
+    @property
+    def features(self) -> list[str]:
+        """The names of the columns of X."""
+        return [name for name in self.frame.columns if name != self.target]
+
+    @property
+    def categorical(self) -> tuple[int, ...]:
+        """The numbers of the columns of X that hold categories."""
+        is_numeric = self.frame[self.features].dtypes.map(pd.api.types.is_numeric_dtype)
+        return tuple(j for j, numeric in enumerate(is_numeric) if not numeric)
+
+    @property
+    def X(self) -> np.ndarray:
+        """A row for each example. With any categories its dtype is object: numbers stay numbers."""
+        return self.frame[self.features].to_numpy(copy=True)
+
+    @property
+    def y(self) -> np.ndarray:
+        """The target of each row."""
+        return np.array(self.frame[self.target].tolist())
+
+    def select(self, *features: str) -> Table:
+        """The same rows with only these features."""
+        return replace(self, frame=self.frame[[*features, self.target]])
+
+    def take(self, rows: Sequence[int] | np.ndarray) -> Table:
+        """Only these rows, given by their positions or by a mask."""
+        return replace(self, frame=self.frame.iloc[rows])
+
+    def divide(self, n: int, seed: int = 0) -> tuple[Table, Table]:
+        """n rows drawn at random, and all the others."""
+        if not 0 < n < len(self):
+            message = _("n must be between 1 and {most}, so that both parts have rows.")
+            raise ValueError(message.format(most=len(self) - 1))
+        drawn = np.random.default_rng(seed).permutation(len(self)) < n
+        return self.take(drawn), self.take(~drawn)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __repr__(self) -> str:
+        return self.frame.to_string(max_rows=20, min_rows=6, show_dimensions="truncate")
+
+    def _repr_html_(self) -> Any:
+        return self.frame.to_html(
+            max_rows=6 if len(self) > 20 else None, show_dimensions="truncate"
+        )
+
+
+def _load(name: str, target: str) -> Table:
+    credits = (DATA / "CREDITS.md").read_text(encoding="utf-8").splitlines()
+    row = next(line for line in credits if line.startswith(f"| {name}.csv"))
+    licence, credit = row.split(" | ")[2:4]
+    return Table(pd.read_csv(DATA / f"{name}.csv"), target, f"{credit} ({licence})")
+
+
+def regression_split() -> Table:
+    """Six rows and two features: small enough to try every split by hand."""
+    return _load("regression_split", "y")
+
+
+def loan() -> Table:
+    """Li Hang's 15 loan applicants, in the current language."""
+    table = _load("loan", "approved")
+    names = [_("age"), _("has_job"), _("owns_house"), _("credit"), _("approved")]
+    words = {"young": _("young"), "middle": _("middle"), "old": _("old"), "yes": _("yes")}
+    words |= {"no": _("no"), "excellent": _("excellent"), "good": _("good"), "fair": _("fair")}
+    return Table(table.frame.replace(words).set_axis(names, axis=1), names[-1], table.credit)
+
+
+def pruning_t0() -> Table:
+    """Twenty rows that grow the five-leaf tree T0."""
+    return _load("pruning_t0", "y")
+
+
+def penguins(complete: bool = True, target: str = "species") -> Table:
+    """The Palmer penguins: the 333 complete rows, or all 344 with their gaps."""
+    table = _load("penguins", target)
+    return replace(table, frame=table.frame.dropna().reset_index(drop=True)) if complete else table
+
+
+def abalone() -> Table:
+    """4,177 sea snails. The rings in a shell tell its age."""
+    return _load("abalone", "rings")
+
+
+def breast_cancer() -> Table:
+    """569 tumours, benign or malignant."""
+    return _load("breast_cancer", "diagnosis")
+
+
+def wine() -> Table:
+    """178 wines from three cultivars."""
+    return _load("wine", "cultivar")

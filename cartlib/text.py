@@ -1,0 +1,39 @@
+"""Trees and numbers as plain text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from cartlib.i18n import _
+
+
+def number(value: Any, digits: int = 4) -> str:
+    """A number to a few significant digits, keeping all before the point; other values as is."""
+    if isinstance(value, Integral) or not isinstance(value, Real):
+        return str(value)
+    whole = len(f"{abs(float(value)):.0f}")
+    return f"{float(value):.{max(digits, whole) if whole < 16 else digits}g}"
+
+
+def feature_name(j: int, features: Sequence[str] | np.ndarray | None) -> str:
+    """The name of column j, or x0, x1, … where there are no names."""
+    return f"x{j}" if features is None else str(features[j])
+
+
+def as_text(tree: Any, features: Sequence[str] | None = None) -> str:
+    """A Node or MultiNode as an outline, one node to a line."""
+    lines = []
+    waiting = [(tree, "", "")]  # A node, what starts its line, and what starts its children's.
+    while waiting:
+        node, start, indent = waiting.pop()
+        what = f"→ {number(node.value)}" if node.is_leaf else f"{node.question(features)}?"
+        facts = _("n = {n}, cost = {cost}").format(n=node.n, cost=number(node.cost))
+        lines.append(f"{start}{what}  ({facts})")
+        for i, (answer, child) in enumerate(reversed(node.branches)):
+            corner, bar = ("├─", "│  ") if i else ("└─", "   ")
+            waiting.append((child, f"{indent}{corner} {answer}: ", indent + bar))
+    return "\n".join(lines)

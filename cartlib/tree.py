@@ -1,0 +1,198 @@
+"""What a tree is made of. Nothing here can be changed once it is made."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+
+from cartlib.i18n import _
+from cartlib.text import as_text, feature_name, number
+
+Label: TypeAlias = Any
+"""A class or a category: a string or an integer."""
+
+Cost: TypeAlias = Callable[[np.ndarray], float]
+"""A function from the targets in a node to the cost of making that node a leaf."""
+
+
+@dataclass(frozen=True)
+class Split:
+    """A yes-or-no question about one feature. The answer "yes" goes left.
+
+    Split(0, threshold=175) asks x0 ≤ 175, and Split(2, categories={"old"}) asks x2 = old.
+    """
+
+    feature: int
+    threshold: Any = None
+    categories: frozenset[Label] | set[Label] | None = None
+
+    def __post_init__(self) -> None:
+        if (self.threshold is None) == (self.categories is None):
+            raise ValueError(_("A Split needs either threshold= or categories=, and not both."))
+        if isinstance(self.threshold, str) or isinstance(self.categories, str):
+            raise TypeError(_("To ask about a category a, write Split(j, categories={a})."))
+        if self.categories is not None:
+            object.__setattr__(self, "categories", frozenset(self.categories))
+
+    def goes_left(self, row: Sequence[Any] | np.ndarray) -> bool:
+        """Does this row answer "yes"?"""
+        x = row[self.feature]
+        return bool(x <= self.threshold if self.categories is None else x in self.categories)
+
+    def left_rows(self, X: np.ndarray) -> np.ndarray:
+        """A mask of the rows of X that answer "yes"."""
+        x = X[:, self.feature]
+        if self.categories is None:
+            return x <= self.threshold
+        return np.array([value in self.categories for value in x.tolist()], dtype=bool)
+
+    def describe(self, features: Sequence[str] | None = None) -> str:
+        """The question in words, such as "height ≤ 175"."""
+        name = feature_name(self.feature, features)
+        if self.categories is None:
+            return f"{name} ≤ {number(self.threshold, digits=12)}"
+        members = ", ".join(sorted(map(str, self.categories)))
+        return f"{name} = {members}" if len(self.categories) == 1 else f"{name} ∈ {{{members}}}"
+
+    def __repr__(self) -> str:
+        if self.categories is None:
+            return f"Split({self.feature}, threshold={number(self.threshold, digits=12)})"
+        members = ", ".join(sorted(repr(np.asarray(a).item()) for a in self.categories))
+        return f"Split({self.feature}, categories={{{members}}})"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree:
+    """What binary and multiway nodes share. A node stands for the whole subtree below it."""
+
+    n: int
+    """How many training rows reach this node."""
+    value: Any
+    """What the node would predict as a leaf."""
+    cost: float
+    """What the node would cost as a leaf: C(t)."""
+
+    @property
+    def branches(self) -> list[tuple[Label, Self]]:
+        """Each answer to this node's question, with the child that it leads to."""
+        raise NotImplementedError
+
+    def question(self, features: Sequence[str] | None = None) -> str:
+        """What this node asks, in words; nothing for a leaf."""
+        raise NotImplementedError
+
+    @property
+    def is_leaf(self) -> bool:
+        """Does the tree end here?"""
+        return not self.branches
+
+    def as_leaf(self) -> Self:
+        """A copy of this node with everything below it cut away."""
+        return type(self)(self.n, self.value, self.cost)
+
+    def walk(self) -> Iterator[Self]:
+        """This node and all below it, parents before children and left before right."""
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting += [child for _answer, child in reversed(node.branches)]
+
+    def inner_nodes(self) -> list[Self]:
+        """The nodes from here down that ask a question."""
+        return [node for node in self.walk() if not node.is_leaf]
+
+    def __repr__(self) -> str:
+        return as_text(self)
+
+    def _repr_mimebundle_(self, **_options: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        from cartlib.draw.trees import tree
+
+        return tree(self)._repr_mimebundle_()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Node(Tree):
+    """A node of a CART tree: a leaf, or a split with a left ("yes") and a right ("no") child."""
+
+    # A leaf has None for all three. They are typed Any so that lesson code need not say so.
+    split: Split | Any = None
+    left: Node | Any = None
+    right: Node | Any = None
+
+    def __post_init__(self) -> None:
+        if not (self.split is None) == (self.left is None) == (self.right is None):
+            raise ValueError(_("A Node needs all of split, left and right, or none of them."))
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.split is None
+
+    @property
+    def branches(self) -> list[tuple[Label, Self]]:
+        return [] if self.is_leaf else [(_("yes"), self.left), (_("no"), self.right)]
+
+    def question(self, features: Sequence[str] | None = None) -> str:
+        return "" if self.is_leaf else self.split.describe(features)
+
+    def with_children(self, left: Node, right: Node) -> Node:
+        """A copy of this node with other children."""
+        return replace(self, left=left, right=right)
+
+    def _contents(self) -> tuple[tuple[Any, ...], ...]:
+        return tuple((t.n, t.value, t.cost, t.split) for t in self.walk())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Node) and self._contents() == other._contents()
+
+    def __hash__(self) -> int:
+        return hash((self.n, self.cost, self.split))
+
+
+@dataclass(frozen=True, repr=False)
+class MultiNode(Tree):
+    """A node of an ID3 or C4.5 tree: a leaf, or a feature with one child for each of its values."""
+
+    feature: int | Any = None
+    children: Mapping[Label, MultiNode] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        if (self.feature is None) != (not self.children):
+            raise ValueError(_("A MultiNode needs both a feature and children, or neither."))
+        object.__setattr__(self, "children", MappingProxyType(dict(self.children)))
+
+    @property
+    def branches(self) -> list[tuple[Label, Any]]:
+        return list(self.children.items())
+
+    def question(self, features: Sequence[str] | None = None) -> str:
+        return "" if self.is_leaf else feature_name(self.feature, features)
+
+    def with_children(self, children: Mapping[Label, MultiNode]) -> MultiNode:
+        """A copy of this node with other children."""
+        return replace(self, children=children)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The rules that stop a tree from growing. The defaults let it grow in full."""
+
+    max_depth: int | None = None
+    """A node this deep is a leaf. The root has depth 0, and None means no limit."""
+    min_samples_split: int = 2
+    """A node with fewer rows than this is a leaf."""
+    min_samples_leaf: int = 1
+    """A question that leaves fewer rows than this on a side is not asked."""
+    min_impurity: float = 0.0
+    """A node whose cost per row is under this is a leaf."""
+
+    def __post_init__(self) -> None:
+        least = {"max_depth": 0, "min_samples_split": 2, "min_samples_leaf": 1, "min_impurity": 0}
+        for name, bound in least.items():
+            if (value := getattr(self, name)) is not None and not value >= bound:
+                message = _("{name} must be at least {bound}, but it is {value}.")
+                raise ValueError(message.format(name=name, bound=bound, value=value))
