@@ -24,16 +24,23 @@ def feature_name(j: int, features: Sequence[str] | np.ndarray | None) -> str:
     return f"x{j}" if features is None else str(features[j])
 
 
-def as_text(tree: Any, features: Sequence[str] | None = None) -> str:
+def rows_and_cost(node: Any) -> str:
+    """The facts that every node of a printed or drawn tree shows."""
+    return _("n = {n}, cost = {cost}").format(n=node.n, cost=number(node.cost))
+
+
+def as_text(tree: Any, features: Sequence[str] | None = None, max_depth: int | None = None) -> str:
     """A Node or MultiNode as an outline, one node to a line."""
     lines = []
-    waiting = [(tree, "", "")]  # A node, what starts its line, and what starts its children's.
+    waiting = [
+        (tree, 0, "", "")
+    ]  # A node, its depth, and what starts its and its children's lines.
     while waiting:
-        node, start, indent = waiting.pop()
+        node, depth, start, indent = waiting.pop()
         what = f"→ {number(node.value)}" if node.is_leaf else f"{node.question(features)}?"
-        facts = _("n = {n}, cost = {cost}").format(n=node.n, cost=number(node.cost))
-        lines.append(f"{start}{what}  ({facts})")
-        for i, (answer, child) in enumerate(reversed(node.branches)):
+        cut_short = depth == max_depth and not node.is_leaf
+        lines.append(f"{start}{what}  ({rows_and_cost(node)}){' …' if cut_short else ''}")
+        for i, (answer, child) in enumerate([] if cut_short else reversed(node.branches)):
             corner, bar = ("├─", "│  ") if i else ("└─", "   ")
-            waiting.append((child, f"{indent}{corner} {answer}: ", indent + bar))
+            waiting.append((child, depth + 1, f"{indent}{corner} {answer}: ", indent + bar))
     return "\n".join(lines)

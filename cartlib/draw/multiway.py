@@ -1,0 +1,3 @@
+"""The figures of lesson 05."""
+
+__all__: list[str] = []

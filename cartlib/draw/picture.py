@@ -1,0 +1,143 @@
+"""Finished pictures, and the one look that all of them share."""
+
+import base64
+import html
+import io
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any, Literal, ParamSpec
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.figure import Figure
+from PIL import Image
+
+__all__ = ["Picture", "side_by_side"]
+
+Arguments = ParamSpec("Arguments")
+
+# The Okabe–Ito palette, which stays distinct under colour blindness.
+BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
+SKY, YELLOW, RED, GREY = "#56B4E9", "#F0E442", "#D55E00", "#777777"
+COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, YELLOW)
+"""Classes take these in sorted order. RED is kept for what is highlighted."""
+MARKERS = ("o", "s", "^", "D", "v", "P")
+
+CHINESE_FONT = Path(__file__).with_name("fonts") / "NotoSansSC-subset.otf"
+font_manager.fontManager.addfont(CHINESE_FONT)
+
+STYLE: dict[Any, Any] = {
+    "font.family": ["DejaVu Sans", font_manager.get_font(CHINESE_FONT).family_name],
+    "font.size": 10,
+    "text.parse_math": False,  # A column called "price in $" is text, not a formula.
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 11,
+    "legend.frameon": False,
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """A PNG or SVG image with its alt text. It shows itself in a notebook."""
+
+    data: bytes
+    alt: str
+
+    @property
+    def mime(self) -> str:
+        return "image/png" if self.data.startswith(b"\x89PNG") else "image/svg+xml"
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """Width and height in pixels."""
+        if self.mime == "image/png":
+            return Image.open(io.BytesIO(self.data)).size
+        width, height = re.findall(rb'(?:width|height)="([\d.]+)pt"', self.data)[:2]
+        return float(width) * 4 / 3, float(height) * 4 / 3
+
+    @property
+    def uri(self) -> str:
+        return f"data:{self.mime};base64,{base64.b64encode(self.data).decode()}"
+
+    @property
+    def html(self) -> str:
+        return f'<img src="{self.uri}" alt="{html.escape(self.alt)}" style="max-width:100%">'
+
+    def save(self, path: str | Path) -> None:
+        """Write the image to a file."""
+        Path(path).write_bytes(self.data)
+
+    def __repr__(self) -> str:
+        return self.alt
+
+    def _repr_mimebundle_(self, **_options: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        # JupyterLab keeps alt text only in HTML; other viewers may show only the plain image.
+        image = self.uri.partition(",")[2] if self.mime == "image/png" else self.data.decode()
+        bundle = {"text/html": self.html, self.mime: image, "text/plain": self.alt}
+        return bundle, {self.mime: {"alt": self.alt}}
+
+
+def styled(draw: Callable[Arguments, Picture]) -> Callable[Arguments, Picture]:
+    """Run a drawing function in the course's style, leaving the user's own plots alone."""
+
+    @wraps(draw)
+    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Picture:
+        with matplotlib.rc_context(STYLE):
+            return draw(*args, **kwargs)
+
+    return call
+
+
+def figure(
+    rows: int = 1, columns: int = 1, size: tuple[float, float] = (6, 3.6), **options: Any
+) -> tuple[Figure, Any]:
+    """A new figure and its axes, for use inside a @styled function. The size is in inches."""
+    fig = Figure(figsize=size, dpi=100, layout="constrained", facecolor="white")
+    return fig, fig.subplots(rows, columns, **options)
+
+
+def render(fig: Figure, alt: str) -> Picture:
+    """The figure as a PNG with a small palette, which keeps notebooks light."""
+    full, small = io.BytesIO(), io.BytesIO()
+    fig.savefig(full, format="tiff")
+    Image.open(full).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(small, "png")
+    return Picture(small.getvalue(), alt)
+
+
+def log_scale(ax: Axes, which: Literal["x", "y"]) -> None:
+    """Make an axis logarithmic, with plain numbers on its ticks: the style has no formulas."""
+    ax.set(**{f"{which}scale": "log"})
+    axis = ax.xaxis if which == "x" else ax.yaxis
+    axis.set_major_formatter("{x:,.10g}")
+    axis.set_minor_formatter("")
+
+
+def tint(colour: str, strength: float = 0.25) -> str:
+    """The colour thinned with white, as a background for black text."""
+    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
+    return to_hex((red, green, blue))
+
+
+def side_by_side(*pictures: Picture, gap: float = 16) -> Picture:
+    """Several pictures in a row, with their tops in line."""
+    images, x = [], 0.0
+    for picture in pictures:
+        width, height = picture.size
+        images.append(
+            f'<image x="{x:.0f}" width="{width:.0f}" height="{height:.0f}" href="{picture.uri}"/>'
+        )
+        x += width + gap
+    width, height = x - gap, max(picture.size[1] for picture in pictures)
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * 0.75:.0f}pt" '
+        f'height="{height * 0.75:.0f}pt" viewBox="0 0 {width:.0f} {height:.0f}">'
+        f'<rect width="100%" height="100%" fill="white"/>{"".join(images)}</svg>'
+    )
+    return Picture(svg.encode(), "\n".join(picture.alt for picture in pictures))

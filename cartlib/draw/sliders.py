@@ -1,0 +1,48 @@
+"""A slider over pictures, which leaves a still picture for readers without a kernel."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import ipywidgets
+
+from cartlib.draw.picture import Picture
+from cartlib.text import number
+
+__all__ = ["slider"]
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A live widget and its still, in one output. Each viewer shows the best that it can."""
+
+    widget: ipywidgets.Widget
+    still: Picture
+
+    def _repr_mimebundle_(self, **_options: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        bundle, metadata = self.still._repr_mimebundle_()
+        return bundle | {WIDGET_VIEW: self.widget._repr_mimebundle_()[WIDGET_VIEW]}, metadata
+
+
+def slider(
+    draw: Callable[[Any], Picture],
+    values: Iterable[Any],
+    label: str,
+    start: int = 0,
+    describe: Callable[[Any], str] = number,
+) -> Slider:
+    """Show draw(value) under a slider over the values. It starts, and is still, at values[start]."""
+    stops = list(values)
+    picture_at = cache(lambda k: draw(stops[k]))
+    options = [(describe(value), k) for k, value in enumerate(stops)]
+    handle = ipywidgets.SelectionSlider(
+        options=options, index=start % len(stops), description=label
+    )
+    handle.style.description_width = "initial"
+    handle.layout.width = "36em"
+    view = ipywidgets.HTML(picture_at(handle.value).html)
+    handle.observe(lambda change: view.set_trait("value", picture_at(change.new).html), "value")
+    return Slider(ipywidgets.VBox([handle, view]), picture_at(handle.value))

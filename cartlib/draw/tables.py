@@ -1,0 +1,3 @@
+"""The figures of lesson 08."""
+
+__all__: list[str] = []
