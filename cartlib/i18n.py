@@ -32,7 +32,7 @@ def translations(language: str) -> dict[str, str]:
     """Every finished translation into a language, by its English."""
     from babel.messages.pofile import read_po
 
-    found = {}
+    found: dict[str, str] = {}
     for package in PACKAGES:
         for path in sorted(package.glob(f"locale/{language}/*.po")):
             with path.open("rb") as file:

@@ -133,7 +133,7 @@ class Node(Tree):
         return self.split is None
 
     @property
-    def branches(self) -> list[tuple[Label, Self]]:
+    def branches(self) -> list[tuple[Label, Any]]:
         return [] if self.is_leaf else [(_("yes"), self.left), (_("no"), self.right)]
 
     def question(self, features: Sequence[str] | None = None) -> str:
@@ -175,6 +175,9 @@ class MultiNode(Tree):
     def with_children(self, children: Mapping[Label, MultiNode]) -> MultiNode:
         """A copy of this node with other children."""
         return replace(self, children=children)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MultiNode, (self.n, self.value, self.cost, self.feature, dict(self.children))
 
 
 @dataclass(frozen=True)

@@ -11,5 +11,6 @@ from cartlib.draw.reading import *
 from cartlib.draw.regression import *
 from cartlib.draw.sliders import *
 from cartlib.draw.speed import *
+from cartlib.draw.splits import *
 from cartlib.draw.tables import *
 from cartlib.draw.trees import *

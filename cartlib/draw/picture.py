@@ -15,6 +15,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from PIL import Image
 
 __all__ = ["Picture", "side_by_side"]
@@ -35,7 +36,7 @@ STYLE: dict[Any, Any] = {
     "font.family": ["DejaVu Sans", font_manager.get_font(CHINESE_FONT).family_name],
     "font.size": 10,
     "text.parse_math": False,  # A column called "price in $" is text, not a formula.
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 11,

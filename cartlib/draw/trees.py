@@ -4,7 +4,8 @@ import base64
 import io
 import os
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 from unittest.mock import patch
@@ -66,10 +67,23 @@ def tree(
 
 
 def as_svg(graph: graphviz.Digraph) -> str:
-    """Lay the graph out. The system's font settings could move it, or print warnings."""
-    with patch.dict(os.environ, FONTCONFIG_FILE=str(CHINESE_FONT.with_name("fonts.conf"))):
+    """Lay the graph out with our own font, so that the system's fonts cannot move it."""
+    with patch.dict(os.environ, FONTCONFIG_FILE=str(CHINESE_FONT.with_name("fonts.conf"))), muted():
         svg = pygraphviz.AGraph(string=graph.source).draw(format="svg", prog="dot").decode()
     return re.sub(r"<!--.*?-->\n", "", svg, flags=re.DOTALL)
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """Drop what C code writes to stderr. pygraphviz's fontconfig warns of a newer one's files."""
+    stderr, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+        os.close(nowhere)
 
 
 def readable_depth(root: Tree) -> int:

@@ -28,7 +28,7 @@ def gini_index(x: np.ndarray, y: np.ndarray, a: Label) -> float:
 
 @checked()
 def find_category_split(X: np.ndarray, y: np.ndarray) -> tuple[int, Label] | None:
-    """The feature j and category a with the lowest Gini index; None if no question parts the rows."""
+    """The feature j and category a with the lowest Gini index; None if none parts the rows."""
     ### BEGIN SOLUTION
     indexes = {}
     for j, x in enumerate(X.T):

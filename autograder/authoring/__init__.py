@@ -1,0 +1,1 @@
+"""Tools for those who write the course: `python -m autograder.authoring --help`."""

@@ -1,0 +1,131 @@
+"""The `cartlib` command. Each command imports what it needs, so that --help is quick."""
+
+import io
+import json
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+from typer.core import TyperGroup
+
+from autograder import answers, material, own_package
+from autograder.errors import UserError
+from autograder.judge.extract import Program
+from autograder.judge.report import LOOKS
+from autograder.judge.verdict import judge
+from autograder.syllabus import LESSONS, exercises
+from autograder.workspace import Workspace
+from cartlib.i18n import _, set_language
+
+Language = StrEnum("Language", ["en", "zh"])
+Folder = Annotated[
+    Path | None, typer.Argument(metavar="[DIR]", help="By default, ./cartlib-workspace.")
+]
+console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+class Commands(TyperGroup):
+    """Shows what the user can put right as one line, on any terminal."""
+
+    def invoke(self, ctx: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")
+        try:
+            return super().invoke(ctx)
+        except (UserError, OSError) as error:
+            typer.secho(str(error), fg="red", err=True)
+            raise typer.Exit(2) from error
+
+
+app = typer.Typer(
+    cls=Commands,
+    help="Learn, check and grade a course on CART decision trees.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.command()
+def learn(
+    folder: Folder = None,
+    lang: Annotated[Language | None, typer.Option(help="By default, the one used last.")] = None,
+    launch: Annotated[bool, typer.Option(help="Open JupyterLab.")] = True,
+) -> None:
+    """Make or reopen your workspace, and open JupyterLab on the next unfinished lesson."""
+    workspace = Workspace(folder)
+    workspace.fill(lang and lang.value)
+    console.print(_("Your workspace is {folder}.").format(folder=workspace.folder))
+    say_what_is_next(workspace)
+    if launch:
+        workspace.launch()
+
+
+@app.command()
+def check(
+    file: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, help="A notebook or a .py file.")
+    ],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print JSON for a program to read.")
+    ] = False,
+) -> None:
+    """Check a notebook's exercises, or those that a .py file defines. Exits 0 only if all pass."""
+    found, package = answers.read(file), own_package.find(file.parent)
+    set_language(found.language or (Workspace(package.parent).record.language if package else "en"))
+    verdicts = []
+    for name in found.exercises:
+        verdict = judge(
+            Program([*own_package.saved(package, name), *found.cells]), material.bank(name)
+        )
+        verdicts.append(verdict)
+        if package and verdict.status == "passed":
+            own_package.save(package, name, verdict.source)
+        if not as_json:
+            (colour, mark), (head, _newline, rest) = (
+                LOOKS[verdict.status],
+                verdict.message.partition("\n"),
+            )
+            console.print(Text.assemble((mark + head, f"bold {colour}"), rest and f"\n{rest}\n"))
+    if as_json:
+        keys = ("name", "status", "mistake", "message")
+        print(json.dumps({"exercises": [{key: getattr(v, key) for key in keys} for v in verdicts]}))
+    raise typer.Exit(0 if all(verdict.status == "passed" for verdict in verdicts) else 1)
+
+
+@app.command()
+def progress(folder: Folder = None) -> None:
+    """Show what is done and what is next."""
+    workspace = Workspace(folder)
+    if not workspace.package.exists():
+        text = _(
+            "There is no workspace in {folder}. Make one with `cartlib learn`, or name its folder."
+        )
+        raise UserError(text.format(folder=workspace.folder))
+    set_language(workspace.record.language)
+    table = Table(_("Lesson"), _("Passed"), _("Exercises"), box=None)
+    for lesson in LESSONS:
+        done = {name: workspace.has_passed(name) for name in exercises(lesson)}
+        marks = [
+            Text(f"✓ {name}", "green") if ok else Text(f"○ {name}", "dim")
+            for name, ok in done.items()
+        ]
+        table.add_row(lesson, f"{sum(done.values())}/{len(done)}", Text("\n").join(marks))
+    console.print(table, soft_wrap=False)
+    say_what_is_next(workspace)
+
+
+def say_what_is_next(workspace: Workspace) -> None:
+    name, notebook = workspace.next_exercise(), workspace.notebook(workspace.next_lesson()).name
+    text = (
+        _("Next: `{name}`, in {notebook}.")
+        if name
+        else _("You have passed every exercise. Well done!")
+    )
+    console.print(text.format(name=name, notebook=notebook), style="bold")

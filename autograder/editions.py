@@ -1,0 +1,152 @@
+"""From a lesson's one source to its notebooks: worked, for a learner, and for nbgrader."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+import jupytext
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from autograder.exercises import exercise
+from autograder.syllabus import SOLUTION, Function, functions
+from cartlib.i18n import _, get_language
+
+Edition = Literal["worked", "learner", "graded"]
+
+PACKAGE = Path(__file__).parent
+SOURCES = next(
+    path for path in (PACKAGE / "lessons", PACKAGE.parent / "lessons" / "source") if path.exists()
+)
+"""A wheel carries the sources inside the package; a checkout has them beside it."""
+WRITTEN_POINTS = 2
+STAMP = re.compile(r"^<!-- en:(\w*) -->\n", re.MULTILINE)
+MARKED_STRING = re.compile(r'\b_\(\s*("(?:[^"\\\n]|\\.)*")\s*\)')
+COMMENT = re.compile(r"(?:^|(?<= ))# (?!noqa|NBVAL)(.+)$", re.MULTILINE)
+DOCSTRING = re.compile(r'"""(.+)"""')
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+class StaleTranslation(ValueError):
+    """A lesson's translation is missing, or older than its English."""
+
+
+def notebook(lesson: str, edition: Edition) -> NotebookNode:
+    """An edition of a lesson in the current language, not yet run.
+
+    The graded edition is nbgrader's source version: it has the solutions and the marking guide.
+    """
+    cells = [cell for source in translated(lesson) for cell in expand(source, edition)]
+    if get_language() != "en":
+        first = next(k for k, cell in enumerate(cells) if cell.cell_type == "code")
+        cells.insert(
+            first, new_code_cell(f'import cartlib\n\ncartlib.set_language("{get_language()}")')
+        )
+    for number, cell in enumerate(cells):
+        cell.id = cell.metadata.get("nbgrader", {}).get("grade_id", f"cell-{number}")
+    about = {"lesson": lesson, "language": get_language(), "format": 1}
+    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, "cartlib": about}
+    return new_notebook(cells=cells, metadata=metadata)
+
+
+def source_cells(lesson: str) -> list[NotebookNode]:
+    text = (SOURCES / f"{lesson}.md").read_text(encoding="utf-8")
+    return jupytext.reads(text, fmt={"extension": ".md"}).cells
+
+
+def title(lesson: str) -> str:
+    return translated(lesson)[0].source.partition("\n")[0].lstrip("# ")
+
+
+def stamp(cell: NotebookNode) -> str:
+    """What a translation records of the English that it translates."""
+    return hashlib.sha256(cell.source.encode()).hexdigest()[:8]
+
+
+def prose(path: Path) -> dict[str, str]:
+    """The blocks of a translation, by their stamps."""
+    pieces = STAMP.split(path.read_text(encoding="utf-8") if path.exists() else "")
+    return dict(zip(pieces[1::2], map(str.strip, pieces[2::2]), strict=True))
+
+
+def translated(lesson: str) -> list[NotebookNode]:
+    """The source cells, with their prose in the current language."""
+    cells = source_cells(lesson)
+    if get_language() == "en":
+        return cells
+    path = SOURCES / get_language() / f"{lesson}.md"
+    blocks = prose(path)
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            if not blocks.get(stamp(cell)):
+                raise StaleTranslation(
+                    f"{path} lacks <!-- en:{stamp(cell)} -->: {cell.source[:80]}"
+                )
+            cell.source = blocks[stamp(cell)]
+    return cells
+
+
+def expand(cell: NotebookNode, edition: Edition) -> Iterator[NotebookNode]:
+    """The cells that a source cell stands for."""
+    if "exercise" in cell.metadata:
+        yield from exercise_cells(functions()[cell.metadata.exercise], edition)
+    elif "given" in cell.metadata:
+        yield new_code_cell(translated_code(functions()[cell.metadata.given].source))
+    elif "written" in cell.metadata:
+        yield from written_cells(cell.source, edition)
+    elif cell.cell_type == "code":
+        yield new_code_cell(code_source(cell.source, edition), metadata=cell.metadata)
+    elif edition in cell.metadata.get("only", edition):
+        yield new_markdown_cell(cell.source)
+
+
+def exercise_cells(function: Function, edition: Edition) -> Iterator[NotebookNode]:
+    name, source = function.name, translated_code(function.source)
+    if edition == "graded":
+        yield new_code_cell(source, metadata=grading(name, solution=True))
+        marks = grading(f"check_{name}", grade=True, locked=True, points=exercise(name).points)
+        yield new_code_cell(f'check("{name}", graded=True)', metadata=marks)
+    else:
+        blank = f"# {_('YOUR CODE HERE')}\n    raise NotImplementedError()"
+        yield new_code_cell(
+            SOLUTION.sub(lambda found: blank if edition == "learner" else found[1].strip(), source)
+        )
+        yield new_code_cell(f'check("{name}")')
+
+
+def written_cells(text: str, edition: Edition) -> Iterator[NotebookNode]:
+    """The model answer and its marking guide: shown, folded away, or for the instructor alone."""
+    if edition == "graded":
+        marks = grading("written", solution=True, grade=True, points=WRITTEN_POINTS)
+        yield new_markdown_cell(f"BEGIN SOLUTION\n\n{text}\n\nEND SOLUTION", metadata=marks)
+        return
+    if edition == "learner":
+        yield new_markdown_cell(_("*Double-click this cell and write your answer here.*"))
+    yield new_markdown_cell(
+        f"<details><summary>{_('A model answer')}</summary>\n\n{text}\n\n</details>"
+    )
+
+
+def grading(grade_id: str, **flags: Any) -> dict[str, Any]:
+    defaults = {"grade": False, "solution": False, "locked": False, "task": False}
+    return {"nbgrader": {"schema_version": 3, "grade_id": grade_id} | defaults | flags}
+
+
+def translated_code(source: str, translate: Callable[[str], str] = _) -> str:
+    """Code with its docstrings, comments and `_("marked")` strings in the current language."""
+    source = DOCSTRING.sub(lambda found: f'"""{translate(found[1])}"""', source)
+    source = COMMENT.sub(lambda found: f"# {translate(found[1])}", source)
+    return MARKED_STRING.sub(
+        lambda found: json.dumps(translate(json.loads(found[1])), ensure_ascii=False), source
+    )
+
+
+def code_source(source: str, edition: Edition) -> str:
+    """An ordinary code cell. Only the worked edition has answers, and only a learner my_cartlib."""
+    source = translated_code(source)
+    if edition != "worked":
+        source = re.sub(r'^(work_out\("\w+"), .*\)$', r"\1, ...)", source, flags=re.MULTILINE)
+    return source if edition == "learner" else source.replace("from my_cartlib ", "from cartlib ")

@@ -1,0 +1,169 @@
+"""What an exercise is defined with, and how its bank is made from a seed."""
+
+import ast
+import inspect
+import json
+import re
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from autograder.judge.bank import Bank, Case, Known, summarise
+from autograder.judge.calls import call
+from autograder.judge.extract import Program
+from autograder.judge.values import OneOf, Raised, decode, encode, plain
+from cartlib.i18n import _
+from cartlib.ties import TOLERANCE
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Within:
+    """A case's arguments, with the absolute error that its answer may have in place of 1e-9."""
+
+    tolerance: float
+    arguments: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong function, as a student might write it."""
+
+    name: str
+    explanation: str
+    function: Callable[..., Any]
+
+
+def as_answer(function: Callable[..., Any], exercise: str) -> str:
+    """A function's code as a student's answer to an exercise, with the helpers that it needs."""
+    code = undecorated(inspect.getfile(function)).code(function.__name__).source
+    return re.sub(rf"\b{function.__name__}\b", exercise, code)
+
+
+@cache
+def undecorated(path: str) -> Program:
+    """A module's functions, without their decorators and docstrings."""
+    module = ast.parse(Path(path).read_text(encoding="utf-8"))
+    for node in module.body:
+        if isinstance(node, ast.FunctionDef):
+            node.decorator_list = []
+            node.body = node.body[1:] if ast.get_docstring(node) else node.body
+    return Program([ast.unparse(module)])
+
+
+@dataclass(eq=False)
+class Exercise:
+    """All that the judge and the student need to know of one textbook function."""
+
+    reference: Callable[..., Any]
+    cases: Callable[[np.random.Generator], Iterable[tuple[Any, ...] | Within]]
+    """Yields the arguments of each case: some fixed and tiny, and others drawn at random."""
+    hints: tuple[str, str, str]
+    """A nudge, a pointer and an outline."""
+    points: int = 1
+    accepted: Callable[..., Any] | None = None
+    """From the arguments to all right answers, with OneOf for ties. By default, the reference."""
+    equivalents: Callable[..., Any] | None = None
+    """From a mistake's answer and the arguments to all answers that are wrong in the same way."""
+    working: Callable[..., str] | None = None
+    """From the arguments to a sentence that works the answer out; empty if that would be long."""
+    split: Literal["threshold", "category"] | None = None
+    """Set if the answer is a Split of X and y, or a pair (j, s) or (j, a), so that it is drawn."""
+    answered_by: Sequence[str] = ()
+    """Earlier functions that would do the job, and so are blank while this one is checked."""
+    seconds: float = 4
+    too_slow: str = ""
+    """What to say if only the last and largest case runs out of time."""
+    calls: int = 1
+    summary: Callable[..., dict[str, Any]] | None = None
+    """For a random function: from the answers of several `calls`, and the arguments, to facts."""
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__
+
+    def mistake(self, function: Function) -> Function:
+        """Add a known mistake. Its docstring explains it to the student."""
+        explanation = " ".join(str(function.__doc__).split())
+        self.mistakes.append(Mistake(function.__name__, explanation, function))
+        return function
+
+    def variant(self, of: Callable[..., Any]) -> Callable[[Function], Function]:
+        """Add another way to make the same mistake, which gives other wrong answers."""
+        first = next(mistake for mistake in self.mistakes if mistake.function is of)
+
+        def add(function: Function) -> Function:
+            self.mistakes.append(Mistake(first.name, first.explanation, function))
+            return function
+
+        return add
+
+    def bank(self, seed: int) -> Bank:
+        """The bank for a seed, in the current language."""
+        rng = np.random.default_rng([seed, zlib.crc32(self.name.encode())])
+        cases = sorted(map(self.case, self.cases(rng)), key=lambda case: size(case.inputs))
+        mistakes = [
+            Known(m.name, _(m.explanation), OnDemand(partial(self.answer_of, m), cases))
+            for m in self.mistakes
+        ]
+        return Bank(
+            self.name,
+            list(inspect.signature(self.reference).parameters),
+            cases,
+            mistakes,
+            [_(hint) for hint in self.hints],
+            self.seconds,
+            list(self.answered_by),
+            self.calls,
+            self.summary,
+            self.split,
+            self.too_slow and _(self.too_slow),
+        )
+
+    def case(self, drawn: tuple[Any, ...] | Within) -> Case:
+        within = drawn if isinstance(drawn, Within) else Within(1e-9, drawn)
+        inputs = encode(list(within.arguments))
+        answer = (self.accepted or self.reference)(*decode(inputs))
+        right = decode(encode(answer)) if self.accepted else plain(answer)
+        return Case(
+            inputs, right, within.tolerance, self.working(*decode(inputs)) if self.working else ""
+        )
+
+    def answer_of(self, mistake: Mistake, case: Case) -> Any:
+        answer = summarise(
+            self.summary, case.inputs, call(mistake.function, case.inputs, self.calls).answer
+        )
+        if self.equivalents is None or isinstance(answer, Raised):
+            return answer
+        return decode(encode(self.equivalents(answer, *decode(case.inputs))))
+
+
+class OnDemand(Sequence[Any]):
+    """A mistake's answers, each computed when first needed. Most checks need few or none."""
+
+    def __init__(self, answer: Callable[[Case], Any], cases: list[Case]) -> None:
+        self.answer, self.length = cache(lambda k: answer(cases[k])), len(cases)
+
+    def __getitem__(self, k: Any) -> Any:
+        return self.answer(k)
+
+    def __len__(self) -> int:
+        return self.length
+
+
+def size(inputs: list[Any]) -> int:
+    """Roughly how many values a case holds."""
+    return json.dumps(inputs).count(",")
+
+
+def all_best(losses: Mapping[Any, float], scale: float = 1.0) -> OneOf | None:
+    """Every option that ties for the lowest loss at this scale; None if there are no options."""
+    limit = min(losses.values(), default=0.0) + TOLERANCE * scale
+    return OneOf([option for option, loss in losses.items() if loss <= limit]) if losses else None

@@ -1,0 +1,1 @@
+"""The one judge behind `check`, `cartlib check` and class grading. Start reading at verdict.py."""

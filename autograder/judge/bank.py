@@ -1,0 +1,72 @@
+"""A bank: an exercise's cases, what is right for each, and what each known mistake gives.
+
+It is data, so that a handout can check and diagnose without holding any solution.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from autograder.judge.values import Opaque, Raised, decode
+
+
+@dataclass(frozen=True)
+class Case:
+    inputs: list[Any]
+    """The arguments, encoded, so that each call gets its own copy."""
+    right: Any
+    tolerance: float
+    working: str = ""
+    """How the right answer comes about, for a case small enough to do by hand."""
+
+
+@dataclass(frozen=True)
+class Known:
+    """How one way of making a known mistake behaves."""
+
+    name: str
+    explanation: str
+    answers: Sequence[Any]
+    """What it gives for each case."""
+
+
+@dataclass(frozen=True)
+class Bank:
+    name: str
+    parameters: list[str]
+    cases: list[Case]
+    """From the smallest to the largest."""
+    mistakes: list[Known]
+    hints: list[str]
+    seconds: float
+    answered_by: list[str]
+    calls: int
+    summary: Callable[..., dict[str, Any]] | None
+    split: Literal["threshold", "category"] | None
+    too_slow: str
+
+    def judged(self, case: Case, answer: Any) -> Any:
+        """What is compared with the right answer: for a random function, facts about its answers."""
+        return summarise(self.summary, case.inputs, answer)
+
+
+def summarise(summary: Callable[..., dict[str, Any]] | None, inputs: list[Any], answer: Any) -> Any:
+    """The summary of a list of answers. Where they make no sense to it, the first of them."""
+    if summary is None or isinstance(answer, Raised | Opaque):
+        return answer
+    try:
+        return summary(answer, *decode(inputs))
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        return answer[0] if isinstance(answer, list) and answer else answer
+
+
+@dataclass(frozen=True)
+class Question:
+    """A number to work out by hand, with a reply to each likely wrong one."""
+
+    name: str
+    right: float
+    why: str
+    nudge: str
+    """The reply to any other wrong number."""
+    wrong: dict[float, str]

@@ -1,0 +1,116 @@
+"""Calling a function on one case, and recording all that it did."""
+
+import inspect
+import io
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from autograder.judge.values import (
+    FORBIDDEN,
+    MOST_CHARACTERS,
+    WITHHELD,
+    Raised,
+    decode,
+    encode,
+    plain,
+)
+
+STUDENT_FILE = "<your code>"
+DEEPEST = 300
+"""How many calls deep a function may go. No case needs half as many."""
+
+
+class Forbidden(ImportError):
+    """An import that exercises may not use."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of a call."""
+
+    answer: Any
+    printed: bool = False
+    changed: int | None = None
+    """The position of an argument that the call changed."""
+
+
+class Sink(io.TextIOBase):
+    """Takes any amount of output, and remembers only that there was some."""
+
+    used = False
+
+    def write(self, text: str) -> int:
+        self.used = True
+        return len(text)
+
+
+def call(
+    function: Callable, inputs: list[Any], calls: int = 1, lines: Sequence[str] = ()
+) -> Outcome:
+    """Call a function on fresh copies of encoded inputs. `lines` is the student's source.
+
+    With several calls, the answer is a list. They share their arguments, so a random generator
+    moves on from one to the next; the last call starts afresh, and so should repeat the first.
+    """
+    arguments, sink = decode(inputs), Sink()
+    try:
+        with quietly(sink):
+            answer = plain(function(*arguments))
+            if calls > 1:
+                others = [plain(function(*arguments)) for _call in range(calls - 2)]
+                answer = [answer, *others, plain(function(*decode(inputs)))]
+    except BaseException as error:
+        return Outcome(describe(error, lines))
+    changed = (
+        k for k, pair in enumerate(zip(inputs, arguments, strict=True)) if has_changed(*pair)
+    )
+    return Outcome(answer, sink.used, next(changed, None))
+
+
+@contextmanager
+def quietly(sink: Any) -> Iterator[None]:
+    """No output and no warnings, and an early end to endless recursion."""
+    limit = sys.getrecursionlimit()
+    depth = sum(1 for _frame in traceback.walk_stack(inspect.currentframe()))
+    sys.setrecursionlimit(depth + DEEPEST)
+    try:
+        with (
+            redirect_stdout(sink),
+            redirect_stderr(Sink()),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def has_changed(encoded: Any, argument: Any) -> bool:
+    """Is the argument no longer what was passed? A random generator is meant to move on."""
+    if isinstance(encoded, dict) and "generator" in encoded:
+        return False
+    try:
+        return repr(encode(argument)) != repr(encoded)  # Unlike NaN, its repr equals itself.
+    except (TypeError, AttributeError, RecursionError):
+        return True
+
+
+def describe(error: BaseException, lines: Sequence[str]) -> Raised:
+    """An exception in the student's terms: their own line, and none of our frames."""
+    frames = [(frame.f_code, number) for frame, number in traceback.walk_tb(error.__traceback__)]
+    own = [number for code, number in frames if code.co_filename == STUDENT_FILE]
+    line = lines[own[-1] - 1].strip() if own else ""
+    innermost = frames[-1][0]
+    if (
+        isinstance(error, NotImplementedError)
+        and Path(innermost.co_filename).parent.name == "textbook"
+    ):
+        return Raised(WITHHELD, line=line, name=innermost.co_name)
+    kind = FORBIDDEN if isinstance(error, Forbidden) else type(error).__name__
+    kind = "MemoryError" if isinstance(error, MemoryError) else kind
+    return Raised(kind, str(error)[:MOST_CHARACTERS], line, getattr(error, "name", None) or "")

@@ -1,0 +1,98 @@
+"""Comparing an answer with the right one, which may leave ties and rounding open."""
+
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, fields, is_dataclass
+from math import isclose, isnan
+from typing import Any
+
+from autograder.judge.values import Between, OneOf, Opaque, Raised
+from cartlib.tree import Split, Tree
+
+RELATIVE = 1e-9
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first place at which two values part, as a Python expression such as "[1].left.n"."""
+
+    path: str
+    right: Any
+    yours: Any
+    nodes: tuple[tuple[Tree, Tree], ...] = ()
+    """The right node and yours, at each step from the root down to the place."""
+
+
+def matches(right: Any, yours: Any, tolerance: float) -> bool:
+    """Is your answer the right one, or one of them?"""
+    return next(differences(right, yours, tolerance), None) is None
+
+
+def differences(right: Any, yours: Any, tolerance: float) -> Iterator[Difference]:
+    """Where your answer departs from the right one, from the top down."""
+    right = nearest(right, yours, tolerance)
+    steps = paired_parts(right, yours)
+    if steps is None and not same(right, yours, tolerance):
+        yield Difference("", right, yours)
+    here = ((right, yours),) if isinstance(right, Tree) else ()
+    for step, right_part, your_part in steps or []:
+        for found in differences(right_part, your_part, tolerance):
+            yield Difference(step + found.path, found.right, found.yours, here + found.nodes)
+
+
+def nearest(right: Any, yours: Any, tolerance: float) -> Any:
+    """Among tied answers, one that is yours; failing that, the one that yours follows longest."""
+    if not isinstance(right, OneOf):
+        return right
+    depths = []
+    for option in right.options:
+        found = next(differences(option, yours, tolerance), None)
+        if found is None:
+            return nearest(option, yours, tolerance)
+        depths.append(len(found.nodes))
+    return nearest(right.options[depths.index(max(depths))], yours, tolerance)
+
+
+def paired_parts(right: Any, yours: Any) -> list[tuple[str, Any, Any]] | None:
+    """The parts of two values of one shape, side by side; None if they must be compared whole."""
+    if isinstance(right, list | tuple) and isinstance(yours, list) and len(right) == len(yours):
+        return [(f"[{k}]", *pair) for k, pair in enumerate(zip(right, yours, strict=True))]
+    if isinstance(right, Mapping) and isinstance(yours, Mapping) and right.keys() == yours.keys():
+        return [(f"[{key!r}]", right[key], yours[key]) for key in right]
+    if isinstance(right, Tree) and type(right) is type(yours):
+        return [
+            (f".{f.name}", getattr(right, f.name), getattr(yours, f.name)) for f in fields(right)
+        ]
+    return None
+
+
+def same(right: Any, yours: Any, tolerance: float) -> bool:
+    """Do two values agree, given that they have no parts to compare one by one?"""
+    match right, yours:
+        case Raised(), Raised():
+            return bool(right.kind == yours.kind)
+        case Between(), int() | float():
+            return bool(right.low <= yours <= right.high)
+        case int() | float(), int() | float():
+            both_nan = isnan(right) and isnan(yours)
+            return both_nan or isclose(right, yours, rel_tol=RELATIVE, abs_tol=tolerance)
+        case Set(), list() | Set():
+            return len(right) == len(yours) and all(member in yours for member in right)
+        case None | str() | Split() | Opaque(), _:
+            return bool(right == yours)
+    return False
+
+
+def settled(right: Any, yours: Any, tolerance: float) -> Any:
+    """One right answer to show: ties go your way for as long as your answer allows."""
+    right = nearest(right, yours, tolerance)
+    if isinstance(right, list | tuple):
+        theirs = yours if isinstance(yours, list) else []
+        theirs = theirs + [None] * (len(right) - len(theirs))
+        return type(right)(settled(*pair, tolerance) for pair in zip(right, theirs, strict=False))
+    if isinstance(right, Mapping):
+        others = yours if isinstance(yours, Mapping) else {}
+        return {key: settled(part, others.get(key), tolerance) for key, part in right.items()}
+    if isinstance(right, Tree) and is_dataclass(right):
+        parts = [(getattr(right, f.name), getattr(yours, f.name, None)) for f in fields(right)]
+        return type(right)(*(settled(*pair, tolerance) for pair in parts))
+    return right

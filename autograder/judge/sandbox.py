@@ -1,0 +1,87 @@
+"""Confining the current process on Linux, for good, with no set-up and no root.
+
+Landlock decides which files it may open, and a seccomp filter which system calls it may make.
+Both are lists of what is allowed: anything that nobody thought of is refused.
+"""
+
+import errno
+import fcntl
+import importlib.util
+import os
+import resource
+import sys
+import sysconfig
+import termios
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+SYSTEM_CALLS = """
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fsync
+    stat fstat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat
+    getdents64 getcwd mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    brk mmap munmap mremap mprotect madvise futex rseq set_robust_list
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall exit exit_group
+    clock_gettime clock_getres gettimeofday time times nanosleep clock_nanosleep poll select pselect6
+    getpid gettid getuid geteuid getgid getegid getrandom getrusage uname sysinfo
+    sched_getaffinity sched_yield epoll_create1
+"""
+CLONE_THREAD = 0x10000
+OPEN_FILES = 64
+
+
+def limit(seconds: int, memory: int, output: int) -> None:
+    """Cap CPU time, memory and the size of a file. The caps hold even if the supervisor dies."""
+    caps = {resource.RLIMIT_CPU: seconds, resource.RLIMIT_AS: memory, resource.RLIMIT_FSIZE: output}
+    for kind, cap in (caps | {resource.RLIMIT_CORE: 0, resource.RLIMIT_NOFILE: OPEN_FILES}).items():
+        ceiling = resource.getrlimit(kind)[1]
+        cap = cap if ceiling == resource.RLIM_INFINITY else min(cap, ceiling)
+        resource.setrlimit(kind, (cap, cap))
+
+
+def confine(packages: Iterable[str], scratch: str) -> None:
+    """From now on, read only Python and these packages, and write only in the scratch folder."""
+    import pyseccomp
+    from py_landlock import AccessFs, Landlock
+
+    files = Landlock(strict=False).allow_read_write(scratch)
+    files.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+    for path in filter(Path.exists, readable(packages)):
+        files.add_path_rule(
+            path, access=AccessFs.READ_FILE | (AccessFs.READ_DIR if path.is_dir() else 0)
+        )
+    files.add_path_rule(sysconfig.get_path("stdlib"), access=AccessFs.READ_DIR)
+    files.add_path_rule(sysconfig.get_path("purelib"), access=AccessFs.READ_DIR)
+    files.apply()
+
+    calls = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
+
+    def allow(name: str, position: int, value: int, mask: int = 0xFFFFFFFF) -> None:
+        calls.add_rule(
+            pyseccomp.ALLOW, name, pyseccomp.Arg(position, pyseccomp.MASKED_EQ, mask, value)
+        )
+
+    for name in SYSTEM_CALLS.split():
+        calls.add_rule(pyseccomp.ALLOW, name)
+    allow("clone", 0, CLONE_THREAD, CLONE_THREAD)  # Threads, but no processes.
+    calls.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "clone3")  # Its flags cannot be filtered.
+    allow("openat", 2, 0, os.O_TRUNC)  # Before Linux 6.2, Landlock lets a reader truncate.
+    allow("openat", 2, os.O_WRONLY, os.O_ACCMODE)
+    allow("openat", 2, os.O_RDWR, os.O_ACCMODE)
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+        allow("fcntl", 1, command)
+    for command in (termios.FIOCLEX, termios.TCGETS):
+        allow("ioctl", 1, command)
+    calls.load()
+
+
+def readable(packages: Iterable[str]) -> Iterator[Path]:
+    """The standard library, the packages, and the shared libraries that they load."""
+    for folder in {sysconfig.get_path("stdlib"), sysconfig.get_config_var("DESTSHARED")} - {None}:
+        yield from (path for path in Path(folder).glob("*") if not path.name.endswith("-packages"))
+    for spec in filter(None, map(importlib.util.find_spec, packages)):
+        for place in spec.submodule_search_locations or [str(spec.origin)]:
+            yield from (Path(place), Path(f"{place}.libs"))
+    for folder in (Path(sys.base_prefix, "lib"), Path("/usr/lib"), Path("/usr/lib64")):
+        yield from folder.glob("*.so*")
+    yield from (*Path("/usr/lib").glob("*-linux-*"), *Path("/lib").glob("*-linux-*"))
+    yield from map(Path, ("/etc/ld.so.cache", "/usr/share/zoneinfo", "/dev/urandom"))

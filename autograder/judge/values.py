@@ -1,0 +1,156 @@
+"""Values as plain data: what goes into a worker, what comes out, and what a bank stores."""
+
+import importlib
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass, fields
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from cartlib.tree import Limits, MultiNode, Node, Split
+
+MOST_PARTS = 500_000
+"""An answer with more numbers, labels and nodes than this is not read."""
+MOST_CHARACTERS = 300
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """In a right answer: any of these, because they tie. The first is the one that is shown."""
+
+    options: list[Any]
+
+
+@dataclass(frozen=True)
+class Between:
+    """In a right answer: any number in this range."""
+
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """An answer of a kind that no exercise asks for. It equals no right answer."""
+
+    kind: str
+
+
+@dataclass(frozen=True)
+class Raised:
+    """In place of an answer: an exception, or one of the ways in which a call is stopped."""
+
+    kind: str
+    message: str = ""
+    line: str = ""
+    """The student's own line that was running."""
+    name: str = ""
+    """The variable, module or function that was not there."""
+
+
+TIMEOUT, CRASH, FORBIDDEN, WITHHELD = "timeout", "crash", "forbidden", "withheld"
+RECORDS: dict[str, Any] = {
+    cls.__name__: cls for cls in (Node, MultiNode, Split, Limits, OneOf, Between, Opaque, Raised)
+}
+
+
+def plain(answer: Any) -> Any:
+    """An answer in standard form, whatever its style: lists, sets, Python scalars and trees."""
+    try:
+        return _plain(answer, iter(range(MOST_PARTS)))
+    except (ArithmeticError, RecursionError, StopIteration, TypeError, ValueError):
+        return Opaque(type(answer).__name__)
+
+
+def _plain(value: Any, budget: Iterator[int]) -> Any:
+    next(budget)
+    if isinstance(value, np.generic | np.ndarray) and value.size <= MOST_PARTS:
+        value = value.tolist()
+    match value:
+        case None | bool():
+            return value
+        case str():
+            return str(value)[:MOST_CHARACTERS].encode(errors="replace").decode()
+        case Integral() if abs(int(value)) < 2**63:
+            return int(value)
+        case Real() | Decimal():
+            return float(value)
+        case Opaque() | Raised():
+            return type(value)(*(_plain(str(part), budget) for part in vars(value).values()))
+        case Split() | Node() | MultiNode():
+            parts = {f.name: _plain(getattr(value, f.name), budget) for f in fields(value)}
+            record = RECORDS[type(value).__name__](**parts)
+            return record if is_sound(record) else Opaque(type(value).__name__)
+        case Mapping():
+            return {_plain(key, budget): _plain(part, budget) for key, part in value.items()}
+        case Set():
+            return frozenset([_plain(part, budget) for part in value])
+        case Iterable():
+            table = value.to_numpy() if hasattr(value, "to_numpy") else value  # pandas
+            return [_plain(part, budget) for part in table]
+    return Opaque(type(value).__name__)
+
+
+def is_sound(record: Split | Node | MultiNode) -> bool:
+    """Does each field hold the kind of thing that belongs there, so that it can be drawn?"""
+    if isinstance(record, Split):
+        return isinstance(record.feature, int) and isinstance(record.threshold, Real | None)
+    asks = (
+        isinstance(record.split, Split)
+        if isinstance(record, Node)
+        else isinstance(record.feature, int)
+    )
+    children = all(isinstance(child, type(record)) for _answer, child in record.branches)
+    return (record.is_leaf or asks) and children
+
+
+def encode(value: Any) -> Any:
+    """A value as JSON data. Arrays keep their type, and functions go by their names."""
+    match value:
+        case np.generic():
+            return value.item()
+        case None | bool() | int() | float() | str():
+            return value
+        case list():
+            return [encode(part) for part in value]
+        case tuple():
+            return {"tuple": encode(list(value))}
+        case Set():
+            return {"set": encode(sorted(value, key=repr))}
+        case Mapping():
+            return {"dict": [[encode(key), encode(part)] for key, part in value.items()]}
+        case np.ndarray():
+            parts = encode(value.tolist()) if value.dtype == object else value.tolist()
+            return {"array": [parts, value.dtype.str]}
+        case np.random.Generator():
+            return {"generator": value.bit_generator.state}
+        case _ if callable(value):
+            return {"function": [value.__module__, value.__name__]}
+    return {type(value).__name__: [encode(getattr(value, f.name)) for f in fields(value)]}
+
+
+def decode(data: Any, trusted: bool = True) -> Any:
+    """The value that `encode` was given. Data from a worker may not name a function."""
+    if isinstance(data, list):
+        return [decode(part, trusted) for part in data]
+    if not isinstance(data, dict):
+        return data
+    ((kind, content),) = data.items()
+    match kind:
+        case "tuple":
+            return tuple(decode(content, trusted))
+        case "set":
+            return frozenset(decode(content, trusted))
+        case "dict":
+            return dict(decode(content, trusted))
+        case "array" if trusted:
+            return np.array(decode(content[0]) if content[1] == "|O" else content[0], content[1])
+        case "generator" if trusted:
+            generator = np.random.default_rng()
+            generator.bit_generator.state = content
+            return generator
+        case "function" if trusted:
+            return getattr(importlib.import_module(content[0]), content[1])
+    return RECORDS[kind](*decode(content, trusted))

@@ -1,0 +1,76 @@
+"""Where banks and questions come from: the exercise definitions or, in a handout, their export."""
+
+import gzip
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from autograder.judge.bank import Bank, Case, Known, Question
+from autograder.judge.values import RECORDS, decode, encode
+from autograder.syllabus import LESSONS, exercises
+from cartlib.i18n import _, get_language
+
+PUBLIC_SEED = 0
+EXPORT = Path(__file__).with_name("material.json.gz")
+
+RECORDS |= {cls.__name__: cls for cls in (Bank, Case, Known, Question)}
+
+
+def is_handout() -> bool:
+    return EXPORT.exists()
+
+
+def bank(name: str, seed: int = PUBLIC_SEED) -> Bank:
+    """An exercise's bank, in the current language."""
+    return exported()["banks"][name] if is_handout() else built(name, seed, get_language())
+
+
+@cache
+def built(name: str, seed: int, _language: str) -> Bank:
+    from autograder.exercises import exercise
+
+    return exercise(name).bank(seed)
+
+
+def checkable() -> list[str]:
+    """The exercises that can be checked here."""
+    return list(exported()["banks"]) if is_handout() else exercises()
+
+
+def question(name: str) -> Question | None:
+    if is_handout():
+        return exported()["questions"].get(name)
+    return next(filter(None, (questions(lesson).get(name) for lesson in LESSONS)), None)
+
+
+def questions(lesson: str) -> dict[str, Question]:
+    """A lesson's work-it-out questions, in the current language."""
+    from autograder.exercises import defined_in
+
+    return {
+        name: Question(
+            name,
+            q.right,
+            _(q.why),
+            _(q.nudge),
+            {value: _(reply) for value, reply in q.wrong.items()},
+        )
+        for name, q in defined_in(lesson, Question).items()
+    }
+
+
+def export(lesson: str, package: Path) -> None:
+    """Write a lesson's public banks and questions, as data, into a handout's autograder package."""
+    banks = {}
+    for name in exercises(lesson):
+        mistakes = [replace(known, answers=list(known.answers)) for known in bank(name).mistakes]
+        banks[name] = replace(bank(name), mistakes=mistakes)
+    data = json.dumps(encode({"banks": banks, "questions": questions(lesson)}))
+    (package / EXPORT.name).write_bytes(gzip.compress(data.encode(), mtime=0))
+
+
+@cache
+def exported() -> dict[str, Any]:
+    return decode(json.loads(gzip.decompress(EXPORT.read_bytes())))

@@ -1,0 +1,123 @@
+"""What a lesson calls: `check`, `hint`, `solution` and `work_out`."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from autograder import material, own_package, questions
+from autograder.judge.extract import Kind, Program
+from autograder.judge.report import Report
+from autograder.judge.verdict import judge
+from autograder.judge.wording import block
+from autograder.syllabus import SOLUTION, functions
+from cartlib.i18n import _
+
+SHELL = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+CELLS: list[str] = list(SHELL.history_manager.input_hist_raw) if SHELL else []
+"""Every cell that this kernel has run. Tools such as nbval switch IPython's own history off."""
+if SHELL:
+    SHELL.events.register("pre_run_cell", lambda info: CELLS.append(info.raw_cell))
+
+PACKAGE = None if material.is_handout() else own_package.find(Path.cwd())
+_hints_given: Counter[str] = Counter()
+
+
+class NotPassed(AssertionError):
+    """Fails a graded cell. The report says why, so there is no traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def check(exercise: str | Callable[..., Any], graded: bool = False) -> None:
+    """Check your latest definition of a function. If `graded`, anything but a pass is an error."""
+    name = name_of(exercise)
+    if SHELL is None:
+        raise RuntimeError(
+            _("`check` works in a notebook. In a terminal, run `cartlib check FILE`.")
+        )
+    program = Program([*own_package.saved(PACKAGE, name), *CELLS], live=True)
+    verdict = judge(program, material.bank(name))
+    advice = {
+        "passed": "",
+        "failed": _('For a hint, run `hint("{name}")` in a new cell.'),
+        "not_started": _("Write your code in the cell above, run that cell, and check again."),
+    }[verdict.status]
+    if PACKAGE and verdict.status == "passed":
+        own_package.save(PACKAGE, name, verdict.source)
+        advice = _(
+            'It is now part of `my_cartlib`. To compare it with ours, run `solution("{name}")`.'
+        )
+    show(Report.of(verdict, advice.format(name=name)))
+    if graded and verdict.status != "passed":
+        raise NotPassed(verdict.message.partition("\n")[0])
+    last = program.bindings.get(name, [])[-1:]
+    if PACKAGE and (not last or last[0][1].kind == Kind.BLANK):  # Let the cells below run.
+        SHELL.user_ns[name] = own_package.load(PACKAGE, name)
+
+
+def hint(exercise: str | Callable[..., Any]) -> None:
+    """Show the next of an exercise's three hints."""
+    name = name_of(exercise)
+    hints = material.bank(name).hints
+    k = _hints_given[name] % len(hints)
+    _hints_given[name] += 1
+    text = _("Hint {k} of {count} for `{name}`. {hint}")
+    more = _("Run this again for the next hint.") if k + 1 < len(hints) else ""
+    if not more and not material.is_handout():
+        more = _('Still stuck? `solution("{name}")` shows our answer.').format(name=name)
+    show(
+        Report(
+            f"{text.format(k=k + 1, count=len(hints), name=name, hint=hints[k])}\n\n{more}".strip()
+        )
+    )
+
+
+def solution(exercise: str | Callable[..., Any]) -> None:
+    """Show the reference solution, in self-study."""
+    name = name_of(exercise)
+    if material.is_handout():
+        text = _('This is a graded assignment, so it holds no solutions. Try `hint("{name}")`.')
+        show(Report(text.format(name=name)))
+        return
+    from autograder.editions import translated_code
+
+    code = SOLUTION.sub(lambda found: found[1].strip(), translated_code(functions()[name].source))
+    show(
+        Report(
+            f"{_('Our solution. Yours may look quite different and be just as good.')}\n\n{block(code)}"
+        )
+    )
+
+
+def work_out(name: str, answer: object = ...) -> None:
+    """Check a number that you worked out by hand: 0.25, 1/4 and "1/4" are all fine."""
+    question = material.question(name)
+    if question is None:
+        raise ValueError(
+            _("There is no question called {name!r}. Change only the answer, not the name.").format(
+                name=name
+            )
+        )
+    show(questions.reply(question, answer))
+
+
+def name_of(exercise: str | Callable[..., Any]) -> str:
+    name = exercise if isinstance(exercise, str) else getattr(exercise, "__name__", repr(exercise))
+    if name not in material.checkable():
+        nearest = get_close_matches(name, material.checkable(), n=1, cutoff=0)[0]
+        raise ValueError(
+            _("There is no exercise called {name!r} here. Did you mean {nearest!r}?").format(
+                name=name, nearest=nearest
+            )
+        )
+    return name
+
+
+def show(report: Report) -> None:
+    from IPython.display import display
+
+    display(report)

@@ -1,0 +1,39 @@
+"""The course as a learner takes it: a workspace, a kernel, and answers typed into the blanks."""
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from autograder.syllabus import LESSONS, exercises
+from autograder.workspace import Workspace
+from tests.answers import answers, type_in
+
+
+def run(notebook, folder):
+    """Run a notebook, and return all the text that it showed."""
+    NotebookClient(notebook, timeout=300).execute(cwd=str(folder))
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return "\n".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs)
+
+
+def test_a_learner_finishes_the_course_on_their_own_functions(tmp_path):
+    workspace = Workspace(tmp_path / "my 决策树 course")
+    workspace.fill()
+    for lesson in LESSONS:
+        assert workspace.next_lesson() == lesson
+        typed = {name: next(iter(answers(name, "right").values())) for name in exercises(lesson)}
+        shown = run(type_in(nbformat.read(workspace.notebook(lesson), 4), typed), workspace.folder)
+        assert "stands in" not in shown
+        assert all(f"`{name}` passed" in shown for name in typed), shown
+    assert workspace.next_exercise() is None
+
+
+@pytest.mark.parametrize("lesson", ["06_pruning"])
+def test_skipped_exercises_fall_back_to_the_reference_and_never_pass(tmp_path, lesson):
+    workspace = Workspace(tmp_path)
+    workspace.fill()
+    shown = run(nbformat.read(workspace.notebook(lesson), 4), tmp_path)
+    for name in exercises(lesson):
+        assert f"`{name}` is not started" in shown
+        assert not workspace.has_passed(name)
+    assert "Your `grow_tree` (lesson 04_growing) has not passed yet" in shown

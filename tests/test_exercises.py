@@ -1,0 +1,99 @@
+"""Every exercise through the real judge: what must pass, what must fail, and what is said."""
+
+import pytest
+
+from autograder import material
+from autograder.exercises import Exercise, defined_in, exercise
+from autograder.exercises.kit import as_answer
+from autograder.judge.extract import Program
+from autograder.judge.report import Report
+from autograder.judge.values import Raised
+from autograder.judge.verdict import judge
+from autograder.syllabus import LESSONS, SOLUTION, exercises, functions
+from tests.answers import answers
+
+DEFINED = [name for lesson in LESSONS for name in defined_in(lesson, Exercise)]
+
+
+def each(rows):
+    """Parametrise over (exercise, label, source), named so that `-k 03_gini` picks a lesson."""
+    cases = [
+        pytest.param(*row, id=f"{functions()[row[0]].lesson}-{row[0]}-{row[1]}") for row in rows
+    ]
+    return pytest.mark.parametrize(("name", "label", "source"), cases)
+
+
+def each_answer(kind):
+    return each((name, *answer) for name in DEFINED for answer in answers(name, kind).items())
+
+
+each_reference = each((name, "reference", functions()[name].source) for name in DEFINED)
+
+
+def verdict(name, source, secret_seed=None):
+    secret = secret_seed and material.bank(name, secret_seed)
+    cells = ["from cartlib import *", source]
+    return judge(Program(cells), material.bank(name), secret)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_blank_has_an_exercise(lesson):
+    assert list(defined_in(lesson, Exercise)) == exercises(lesson)
+
+
+@each_reference
+def test_the_reference_passes_and_its_blank_does_not(name, label, source):
+    assert verdict(name, source).status == "passed"
+    assert (
+        verdict(name, SOLUTION.sub("raise NotImplementedError()", source)).status == "not_started"
+    )
+
+
+@each_reference
+def test_an_exercise_has_hints_mistakes_and_other_answers(name, label, source):
+    assert len(set(exercise(name).hints)) == 3
+    assert len({mistake.name for mistake in exercise(name).mistakes}) >= 2
+    assert len(answers(name, "right")) >= 2
+    assert answers(name, "wrong")
+    assert answers(name, "unlisted")
+
+
+@each_reference
+def test_a_secret_seed_draws_other_cases(name, label, source):
+    public = [case.inputs for case in material.bank(name).cases]
+    assert sum(case.inputs not in public for case in material.bank(name, 1).cases) >= 8
+
+
+@each_reference
+def test_a_mistake_is_known_by_more_than_an_exception(name, label, source):
+    for known in material.bank(name).mistakes:
+        assert not all(isinstance(answer, Raised) for answer in known.answers), known.name
+
+
+@each_answer("right")
+def test_a_right_answer_in_another_style_passes(name, label, source):
+    found = verdict(name, source, secret_seed=1)
+    assert found.status == "passed", found.message
+
+
+@each(
+    (name, f"{mistake.name}-{k}", as_answer(mistake.function, name))
+    for name in DEFINED
+    for k, mistake in enumerate(exercise(name).mistakes)
+)
+def test_a_catalogued_mistake_gets_its_own_diagnosis(name, label, source):
+    found = verdict(name, source)
+    assert (found.status, found.mistake) == ("failed", label.rpartition("-")[0]), found.message
+
+
+@each_answer("wrong")
+def test_a_mistake_is_known_however_it_is_written(name, label, source):
+    found = verdict(name, source)
+    assert (found.status, found.mistake) == ("failed", label), found.message
+    assert "<div" in Report.of(found)._repr_html_()
+
+
+@each_answer("unlisted")
+def test_an_unlisted_mistake_fails_without_a_guess(name, label, source):
+    found = verdict(name, source)
+    assert (found.status, found.mistake) == ("failed", None), found.message
