@@ -29,7 +29,8 @@ def catalogue(files: list[Path], add: Path | None = None, lang: str = "zh") -> N
     missing = [text for file in files for text in translation.update_catalogue(file, lang, {})]
     missing = list(dict.fromkeys(missing))
     if add:
-        new = dict(zip(missing, json.loads(add.read_text(encoding="utf-8")), strict=True))
+        new = json.loads(add.read_text(encoding="utf-8"))
+        new = new if isinstance(new, dict) else dict(zip(missing, new, strict=True))
         missing = [text for file in files for text in translation.update_catalogue(file, lang, new)]
     print(json.dumps(missing, ensure_ascii=False, indent=0))
 

@@ -27,7 +27,7 @@ def messages(path: Path) -> list[str]:
         str(message) for _line, message, *_rest in extract_from_file("python", path, {"_": None})
     ]
     for lesson, module in LESSONS.items():
-        if (path.parent.name, path.stem) == ("exercises", module):
+        if path.as_posix().endswith((f"exercises/{module}.py", f"exercises/{module}/__init__.py")):
             found += lesson_messages(lesson)
     return list(dict.fromkeys(found))
 
