@@ -1,0 +1,21 @@
+# The same course under conda:
+#   conda env create -f environment.yml && conda activate cartlib && cartlib learn
+name: cartlib
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - jupyter
+  - nbgrader>=0.9.5
+  - numpy>=2
+  - matplotlib
+  - graphviz
+  - python-graphviz
+  - pandas
+  - scikit-learn
+  - pytest
+  - nbval
+  - pip
+  - pip:
+      - -e .  # cartlib itself, and the rest of what pyproject.toml names
