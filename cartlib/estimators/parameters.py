@@ -1,0 +1,66 @@
+"""What each parameter may be."""
+
+from collections.abc import Callable, Iterable, Mapping
+from math import log2, sqrt
+from numbers import Integral, Real
+from typing import Any, TypeAlias
+
+Kind: TypeAlias = tuple[str, Callable[[Any], bool]]
+"""Some values, in words and as a test."""
+
+
+def integer(least: int) -> Kind:
+    return f"an integer from {least} up", lambda x: is_a(Integral, x) and x >= least
+
+
+def word(text: str) -> Kind:
+    return repr(text), lambda x: isinstance(x, str) and x == text
+
+
+def is_a(kind: type, x: Any) -> bool:
+    return isinstance(x, kind) and not isinstance(x, bool)
+
+
+NONE: Kind = "None", lambda x: x is None
+AMOUNT: Kind = "a number from 0 up", lambda x: is_a(Real, x) and x >= 0
+SHARE: Kind = "a share above 0 and up to 1", lambda x: is_a(Real, x) and 0 < x <= 1
+SPLITTER: Kind = (
+    "a splitter or a list of (train, test) rows",
+    lambda x: not isinstance(x, str) and (hasattr(x, "split") or isinstance(x, Iterable)),
+)
+
+ALLOWED: dict[str, list[Kind]] = {
+    "max_depth": [NONE, integer(0)],
+    "min_samples_split": [integer(2)],
+    "min_samples_leaf": [integer(1)],
+    "min_impurity": [AMOUNT],
+    "alpha": [NONE, AMOUNT, word("cv"), word("1se")],
+    "cv": [NONE, integer(2), SPLITTER],
+    "threshold": [word("observed"), word("midpoint")],
+    "categorical_split": [word("subset"), word("one_vs_rest")],
+    "prune_cost": [word("impurity"), word("error")],
+    "n_estimators": [integer(1)],
+    "max_features": [NONE, integer(1), SHARE, word("sqrt"), word("log2")],
+    "n_jobs": [NONE, ("an integer other than 0", lambda x: is_a(Integral, x) and x != 0)],
+}
+
+
+def check(parameters: Mapping[str, Any], allowed: Mapping[str, list[Kind]]) -> None:
+    """Refuse the first parameter that is none of the kinds allowed for it."""
+    for name, value in parameters.items():
+        if name in allowed and not any(test(value) for _words, test in allowed[name]):
+            kinds = ", or ".join(words for words, _test in allowed[name])
+            raise ValueError(f"{name} must be {kinds}, but it is {value!r}.")
+
+
+def count_features(max_features: int | float | str | None, n: int) -> int:
+    """How many of n columns a node draws."""
+    if max_features is None:
+        return n
+    if isinstance(max_features, str):
+        return max(1, int(sqrt(n) if max_features == "sqrt" else log2(n)))
+    if not isinstance(max_features, Integral):
+        return max(1, int(max_features * n))
+    if max_features > n:
+        raise ValueError(f"max_features is {max_features}, but X has only {n} feature(s).")
+    return int(max_features)
