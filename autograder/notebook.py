@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from autograder import material, own_package, questions
-from autograder.judge.extract import Kind, Program
+from autograder.judge.extract import Program
 from autograder.judge.report import Report
+from autograder.judge.statements import Kind
 from autograder.judge.verdict import judge
 from autograder.judge.wording import block
 from autograder.syllabus import SOLUTION, functions
@@ -54,8 +55,7 @@ def check(exercise: str | Callable[..., Any], graded: bool = False) -> None:
     show(Report.of(verdict, advice.format(name=name)))
     if graded and verdict.status != "passed":
         raise NotPassed(verdict.message.partition("\n")[0])
-    last = program.bindings.get(name, [])[-1:]
-    if PACKAGE and (not last or last[0][1].kind == Kind.BLANK):  # Let the cells below run.
+    if PACKAGE and program.kinds(name)[-1:] in ([], [Kind.BLANK]):  # Let the cells below run.
         SHELL.user_ns[name] = own_package.load(PACKAGE, name)
 
 
@@ -86,11 +86,8 @@ def solution(exercise: str | Callable[..., Any]) -> None:
     from autograder.editions import translated_code
 
     code = SOLUTION.sub(lambda found: found[1].strip(), translated_code(functions()[name].source))
-    show(
-        Report(
-            f"{_('Our solution. Yours may look quite different and be just as good.')}\n\n{block(code)}"
-        )
-    )
+    text = _("Our solution. Yours may look quite different and be just as good.")
+    show(Report(f"{text}\n\n{block(code)}"))
 
 
 def work_out(name: str, answer: object = ...) -> None:

@@ -16,7 +16,7 @@ from autograder.syllabus import before, functions
 from cartlib.i18n import _
 
 NAME = "my_cartlib"
-INIT = '''"""Your own cartlib. `check` saves each function that passes in this folder, as my_NAME.py."""
+INIT = '''"""Your own cartlib. `check` saves each function that passes here, as my_NAME.py."""
 
 from autograder.own_package import loader
 
@@ -86,7 +86,7 @@ _announced: set[str] = set()
 
 
 def run(source: str, filename: str, name: str) -> Any:
-    """Run the source afresh, so that a function that passed a moment ago is the one that is used."""
+    """Run the source afresh, so that a function that passed a moment ago is the one used."""
     module = sys.modules[f"{NAME}.my_{name}"] = ModuleType(f"{NAME}.my_{name}")
     exec(compile(source, filename, "exec", __future__.annotations.compiler_flag), vars(module))
     return getattr(module, name)

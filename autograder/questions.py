@@ -44,4 +44,4 @@ def read_number(answer: object) -> tuple[float, float]:
     is_rounded = len(digits) >= 2 and (
         int(exponent) < 0 or scale < 1
     )  # 0.27 is, but 0.3 is too rough.
-    return float(text) * scale, 0.5 * 10.0 ** int(exponent) * scale if is_rounded else 0
+    return float(Fraction(text)) * scale, 0.5 * 10.0 ** int(exponent) * scale if is_rounded else 0

@@ -26,11 +26,12 @@ def checked(numbers: Collection[str] = (), gaps: bool = False) -> Callable[[Func
 
     def decorate(function: Function) -> Function:
         signature = inspect.signature(function)
+        arrays = [name for name in signature.parameters if name in DIMENSIONS]
 
         @wraps(function)
         def call(*args: Any, **kwargs: Any) -> Any:
             given = signature.bind(*args, **kwargs).arguments
-            for name in DIMENSIONS.keys() & given.keys():
+            for name in arrays:
                 given[name] = as_array(name, given[name], gaps=gaps and name == "X")
             for name in numbers:
                 given[name] = as_numbers(name, given[name])

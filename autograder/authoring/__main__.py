@@ -16,7 +16,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 
 @app.command()
 def build(lessons: Annotated[list[str] | None, typer.Argument()] = None, lang: str = "") -> None:
-    """Run lessons (all, if none is named) and write their worked notebooks, in one language or both."""
+    """Run lessons (all, if none is named) and write their worked notebooks."""
     for language in [lang] if lang else LANGUAGES:
         set_language(language)
         for lesson in lessons or LESSONS:

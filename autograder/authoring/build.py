@@ -17,7 +17,7 @@ def worked_path(lesson: str) -> Path:
 
 
 def build(lesson: str) -> Path:
-    """Write the lesson's worked notebook in the current language. The same source gives the same file."""
+    """Write a worked notebook in the current language. The same source gives the same file."""
     path, notebook = worked_path(lesson), editions.notebook(lesson, "worked")
     path.parent.mkdir(exist_ok=True)
     metadata = notebook.metadata.copy()

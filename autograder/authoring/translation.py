@@ -1,10 +1,10 @@
 """Keeping translations in step with their English."""
 
+import ast
 from collections.abc import Iterator
 from pathlib import Path
 
 from babel.messages import Catalog
-from babel.messages.extract import extract_from_file
 from babel.messages.pofile import write_po
 
 from autograder import editions
@@ -23,9 +23,11 @@ def catalogue_of(path: Path, language: str) -> Path:
 
 def messages(path: Path) -> list[str]:
     """The English of a source file. An exercise module also answers for its lesson's code."""
-    found = [
-        str(message) for _line, message, *_rest in extract_from_file("python", path, {"_": None})
-    ]
+    found = []
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        match node:  # Babel's own extractor misses calls inside f-strings.
+            case ast.Call(func=ast.Name("_"), args=[ast.Constant(str(text))]):
+                found.append(text)
     for lesson, module in LESSONS.items():
         if path.as_posix().endswith((f"exercises/{module}.py", f"exercises/{module}/__init__.py")):
             found += lesson_messages(lesson)
@@ -60,7 +62,7 @@ def update_catalogue(path: Path, language: str, new: dict[str, str]) -> list[str
 
 
 def update_prose(lesson: str, language: str) -> list[str]:
-    """Put a lesson's translation in the order of its English, with a gap for each new or changed cell.
+    """Put a translation in the order of its English, with a gap for each new or changed cell.
 
     Translations of English that has gone are kept at the end, to be reworked and then deleted.
     Returns the English that is still untranslated.

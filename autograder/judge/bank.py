@@ -46,7 +46,7 @@ class Bank:
     too_slow: str
 
     def judged(self, case: Case, answer: Any) -> Any:
-        """What is compared with the right answer: for a random function, facts about its answers."""
+        """What is compared with the right answer: for a random function, its summary."""
         return summarise(self.summary, case.inputs, answer)
 
 

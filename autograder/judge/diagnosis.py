@@ -9,8 +9,9 @@ import numpy as np
 
 from autograder.judge.bank import Bank, Known
 from autograder.judge.calls import Outcome
-from autograder.judge.extract import Code, Kind
+from autograder.judge.extract import Code
 from autograder.judge.matching import matches, settled
+from autograder.judge.statements import Kind
 from autograder.judge.values import CRASH, FORBIDDEN, TIMEOUT, WITHHELD, Raised
 from cartlib.i18n import _
 
@@ -100,12 +101,15 @@ def off_limits(trial: Trial) -> Diagnosis | None:
     error = first_error(trial)
     if error.kind == WITHHELD:
         text = _(
-            "This calls cartlib's own `{name}`, which is left blank while this exercise is checked. Work the answer out in your own code; the functions of earlier exercises are yours to use."
+            "This calls cartlib's own `{name}`, which is left blank while this exercise is "
+            "checked. Work the answer out in your own code; the functions of earlier exercises "
+            "are yours to use."
         )
         return Diagnosis("calls_reference", text.format(name=error.name))
     if error.kind == FORBIDDEN:
         text = _(
-            "`{name}` cannot be used in an exercise. You may import the standard library, NumPy, pandas and the functions of earlier exercises."
+            "`{name}` cannot be used in an exercise. You may import the standard library, NumPy, "
+            "pandas and the functions of earlier exercises."
         )
         return Diagnosis("forbidden_import", text.format(name=error.name))
     return None
@@ -125,7 +129,8 @@ def notebook_variable(trial: Trial) -> Diagnosis | None:
     if not names:
         return None
     text = _(
-        "Your function reads `{name}`, a variable of the notebook. It must work from its parameters alone, because it will be called with other data."
+        "Your function reads `{name}`, a variable of the notebook. It must work from its "
+        "parameters alone, because it will be called with other data."
     )
     return Diagnosis("notebook_variable", text.format(name=names[0]))
 
@@ -141,7 +146,8 @@ def no_return(trial: Trial) -> Diagnosis | None:
         return None
     if trial.outcomes[trial.wrong[0]].printed:
         text = _(
-            "Your function prints something but returns nothing. `print` only shows a value to you; `return` hands it to the caller."
+            "Your function prints something but returns nothing. `print` only shows a value to "
+            "you; `return` hands it to the caller."
         )
         return Diagnosis("prints_answer", text)
     return Diagnosis(
@@ -155,7 +161,8 @@ def changed_input(trial: Trial) -> Diagnosis | None:
     if position is None:
         return None
     text = _(
-        "Your function changes `{name}`, which belongs to the caller, who will go on using it. Work on a copy."
+        "Your function changes `{name}`, which belongs to the caller, who will go on using it. "
+        "Work on a copy."
     )
     return Diagnosis("changes_input", text.format(name=trial.bank.parameters[position]))
 
@@ -179,7 +186,8 @@ def stopped(trial: Trial) -> Diagnosis | None:
         "RecursionError": Diagnosis(
             "endless_recursion",
             _(
-                "The function calls itself without end. Each call must get a smaller problem, and the smallest must be answered without another call."
+                "The function calls itself without end. Each call must get a smaller problem, and "
+                "the smallest must be answered without another call."
             ),
         ),
         "MemoryError": Diagnosis(
@@ -188,7 +196,8 @@ def stopped(trial: Trial) -> Diagnosis | None:
         "NotImplementedError": Diagnosis(
             "unfinished",
             _(
-                "A `raise NotImplementedError()` from a blank is still there. Put your own code in its place."
+                "A `raise NotImplementedError()` from a blank is still there. Put your own code "
+                "in its place."
             ),
         ),
     }.get(error.kind)
@@ -208,6 +217,7 @@ def rounding(trial: Trial) -> Diagnosis | None:
     except ValueError:  # The answer is not a number or an array of numbers.
         return None
     text = _(
-        "Your numbers are the right ones, rounded. Return them in full: later code compares values that differ only slightly. Round only when you print."
+        "Your numbers are the right ones, rounded. Return them in full: later code compares "
+        "values that differ only slightly. Round only when you print."
     )
     return Diagnosis("rounding", text) if fits else None

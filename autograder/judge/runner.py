@@ -1,7 +1,6 @@
 """Starting a worker, holding it to its limits from outside, and reading what it wrote."""
 
 import json
-import math
 import os
 import shutil
 import subprocess
@@ -22,6 +21,7 @@ MEMORY = 2**30
 OUTPUT = 2**24
 """Bytes of answers, and again of files in the scratch folder."""
 MOST_FILES = 1000
+START_UP = 120
 PATIENCE = 5
 """The deadline is in CPU seconds, so that a busy machine costs no marks. A worker that only waits
 is stopped after this many times as long on the clock."""
@@ -74,7 +74,7 @@ def prepare(folder: Path, source: str, bank: Bank, confined: bool) -> None:
         "calls": bank.calls,
         "confined": confined,
         "scratch": str(folder / "scratch"),
-        "limits": {"seconds": math.ceil(2 * bank.seconds), "memory": MEMORY, "output": OUTPUT},
+        "limits": {"seconds": 2 * bank.seconds, "memory": MEMORY, "output": OUTPUT},
     }
     (folder / "job").write_text(json.dumps(job), encoding="utf-8")
 
@@ -98,14 +98,21 @@ def start(folder: Path) -> subprocess.Popen:
 
 def supervise(worker: subprocess.Popen, folder: Path, seconds: float) -> str:
     """Wait for the worker to end, or end it. Returns the cause, should any case be unanswered."""
-    deadline = time.monotonic() + PATIENCE * seconds
-    process = psutil.Process(worker.pid)
+    process, deadline = psutil.Process(worker.pid), time.monotonic() + START_UP
+    spent = 0.0  # The CPU time of starting up, which is not the student's.
     try:
+        while worker.poll() is None and not (folder / "results").stat().st_size:
+            if time.monotonic() > deadline:
+                return TIMEOUT
+            time.sleep(0.01)
+            with suppress(psutil.Error):
+                spent = sum(process.cpu_times()[:2])
+        deadline = time.monotonic() + PATIENCE * seconds
         while worker.poll() is None:
             if time.monotonic() > deadline:
                 return TIMEOUT
             with suppress(psutil.Error, OSError):  # It may end, or remove a file, as we look.
-                if sum(process.cpu_times()[:2]) > seconds:
+                if sum(process.cpu_times()[:2]) - spent > seconds:
                     return TIMEOUT
                 if process.memory_info().rss > MEMORY:
                     return "MemoryError"

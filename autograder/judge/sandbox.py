@@ -7,11 +7,13 @@ Both are lists of what is allowed: anything that nobody thought of is refused.
 import errno
 import fcntl
 import importlib.util
+import math
 import os
 import resource
 import sys
 import sysconfig
 import termios
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -21,17 +23,21 @@ SYSTEM_CALLS = """
     getdents64 getcwd mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
     brk mmap munmap mremap mprotect madvise futex rseq set_robust_list
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall exit exit_group
-    clock_gettime clock_getres gettimeofday time times nanosleep clock_nanosleep poll select pselect6
+    clock_gettime clock_getres gettimeofday time times nanosleep clock_nanosleep
     getpid gettid getuid geteuid getgid getegid getrandom getrusage uname sysinfo
-    sched_getaffinity sched_yield epoll_create1
+    sched_getaffinity sched_yield epoll_create1 poll select pselect6
 """
 CLONE_THREAD = 0x10000
 OPEN_FILES = 64
 
 
-def limit(seconds: int, memory: int, output: int) -> None:
+def limit(seconds: float, memory: int, output: int) -> None:
     """Cap CPU time, memory and the size of a file. The caps hold even if the supervisor dies."""
-    caps = {resource.RLIMIT_CPU: seconds, resource.RLIMIT_AS: memory, resource.RLIMIT_FSIZE: output}
+    caps = {
+        resource.RLIMIT_CPU: math.ceil(time.process_time() + seconds),
+        resource.RLIMIT_AS: memory,
+        resource.RLIMIT_FSIZE: output,
+    }
     for kind, cap in (caps | {resource.RLIMIT_CORE: 0, resource.RLIMIT_NOFILE: OPEN_FILES}).items():
         ceiling = resource.getrlimit(kind)[1]
         cap = cap if ceiling == resource.RLIM_INFINITY else min(cap, ceiling)

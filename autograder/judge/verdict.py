@@ -7,8 +7,9 @@ from typing import Literal
 
 from autograder.judge.bank import Bank
 from autograder.judge.diagnosis import Trial, diagnose
-from autograder.judge.extract import Code, Kind, Program
+from autograder.judge.extract import Code, Program
 from autograder.judge.runner import run
+from autograder.judge.statements import Kind
 from autograder.judge.wording import Example, block, describe
 from autograder.syllabus import before, functions
 from cartlib.i18n import _
@@ -43,18 +44,16 @@ def judge(
 
 
 def readings(program: Program, bank: Bank) -> list[Code]:
-    """The function on top of the reference's earlier functions, and on top of the student's own.
+    """The function on top of the reference's earlier functions, and as the student left it.
 
     Either may pass, so that one slip costs marks once. The first shows this function's own fault.
     """
     earlier = takewhile(lambda name: not functions()[name].is_withheld, before(bank.name))
     supplied = [name for name in earlier if name not in bank.answered_by]
-    unwritten = [name for name in supplied if not program.is_started(name)]
-    first, second = program.code(bank.name, supplied), program.code(bank.name, unwritten)
-    is_new = set(second.named(*set(Kind) - {Kind.IMPORT})) != set(
-        first.named(*set(Kind) - {Kind.IMPORT})
-    )
-    return [first, second] if is_new else [first]
+    own = {name for name in program.defined(supplied) if program.is_started(name)}
+    first = program.code(bank.name, supplied)
+    second = program.code(bank.name, set(supplied) - own, as_left=True)
+    return [first] if first == second else [first, second]
 
 
 def try_code(code: Code, public: Bank, secret: Bank | None, confined: bool) -> Verdict:

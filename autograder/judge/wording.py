@@ -1,4 +1,4 @@
-"""A counter-example in words. Paragraphs are plain text with `code`; indented blocks are verbatim."""
+"""A counter-example in words. Paragraphs are text with `code`; indented blocks are verbatim."""
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, fields
@@ -98,7 +98,8 @@ def result(example: Example) -> list[str]:
     got, right = show(difference.yours, digits), show(difference.right, digits)
     if difference.path and "\n" not in got + right:
         text = _(
-            "The first difference is in `answer{path}`: yours is `{yours}`, and the right one is `{right}`."
+            "The first difference is in `answer{path}`: yours is `{yours}`, and the right one is "
+            "`{right}`."
         )
         parts.append(text.format(path=difference.path, yours=got, right=right))
     return parts

@@ -1,11 +1,12 @@
 """The process that runs a student's function. It is given inputs, and never the right answers.
 
-It starts in a generated copy of the packages, reads one job, and writes a line of JSON for each case.
+It starts in a generated copy of the packages, reads one job, and writes a line of JSON a case.
 """
 
 import __future__
 
 import ast
+import importlib
 import json
 import os
 import random
@@ -21,6 +22,9 @@ import cartlib
 from autograder.judge.calls import STUDENT_FILE, Forbidden, Outcome, Sink, call, describe, quietly
 from autograder.judge.values import Raised, encode
 
+if sys.platform == "linux":
+    from autograder.judge import sandbox
+
 PACKAGES = ("numpy", "pandas", "dateutil", "pytz", "tzdata", "six")
 """What students may import besides the standard library, and what pandas needs."""
 
@@ -30,7 +34,8 @@ class Gate(MetaPathFinder):
 
     def find_spec(self, name: str, *_where: Any, **_target: Any) -> ModuleSpec | None:
         top = name.partition(".")[0]
-        if top in PACKAGES or top in sys.stdlib_module_names or top.startswith("_sysconfigdata"):
+        is_standard = top in sys.stdlib_module_names or top.startswith("_sysconfigdata")
+        if is_standard or top in (*PACKAGES, "pyseccomp", "py_landlock"):
             return None
         raise Forbidden(f"No module named {name!r}", name=name)
 
@@ -58,20 +63,20 @@ def main() -> None:
     results = os.fdopen(os.dup(1), "w", encoding="utf-8", buffering=1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     os.chdir(job["scratch"])
+    sys.modules["my_cartlib"] = cartlib
+    sys.meta_path.insert(0, Gate())
+    if "pandas" in job["source"]:
+        importlib.import_module("pandas")  # Loading it is not on the student's clock.
     if sys.platform == "linux":
-        from autograder.judge import sandbox
-
         sandbox.limit(**job["limits"])
         if job["confined"]:
             sandbox.confine(PACKAGES, job["scratch"])
     os.dup2(1, 2)
-    sys.modules["my_cartlib"] = cartlib
-    sys.meta_path.insert(0, Gate())
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002 - even code that uses the global generator gets one verdict
     print("ready", file=results)
 
-    namespace: dict[str, Any] = {"__name__": "student"}
+    namespace: dict[str, Any] = {"__name__": "__main__", "display": print}
     failures = define(job["source"], namespace)
     function = eval(f"lambda *arguments: {job['name']}(*arguments)", namespace)
     for inputs in job["cases"]:

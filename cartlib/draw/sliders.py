@@ -34,7 +34,7 @@ def slider(
     start: int = 0,
     describe: Callable[[Any], str] = number,
 ) -> Slider:
-    """Show draw(value) under a slider over the values. It starts, and is still, at values[start]."""
+    """Show draw(value) under a slider over the values. The still picture is of values[start]."""
     stops = list(values)
     picture_at = cache(lambda k: draw(stops[k]))
     options = [(describe(value), k) for k, value in enumerate(stops)]

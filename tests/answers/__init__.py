@@ -1,4 +1,4 @@
-"""Answers written apart from the reference and from the catalogue of mistakes, a module to a lesson.
+"""Answers written apart from the reference and the catalogued mistakes, a module to a lesson.
 
 A function's name says what the judge must make of it:
 

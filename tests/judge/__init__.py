@@ -1,0 +1,23 @@
+"""Answers to lesson 03, and a short way to have them judged."""
+
+from dataclasses import replace
+
+from autograder import material
+from autograder.judge.extract import Program
+from autograder.judge.verdict import judge
+
+FORMULA = "1 - sum((list(y).count(a) / len(y)) ** 2 for a in set(y))"
+GINI = f"def gini(y):\n    return {FORMULA}"
+BLANK = "def gini(y):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
+GINI_INDEX = """def gini_index(x, y, a):
+    return (sum(x == a) * gini(y[x == a]) + sum(x != a) * gini(y[x != a])) / len(y)"""
+
+
+def gini_after(*lines):
+    """A right `gini` that first does something else."""
+    return "\n    ".join(["def gini(y):", *lines, f"return {FORMULA}"])
+
+
+def verdict(*cells, name="gini", secret=None, confined=False, live=False, seconds=4):
+    public = replace(material.bank(name), seconds=seconds)
+    return judge(Program(cells, live), public, secret and material.bank(name, secret), confined)

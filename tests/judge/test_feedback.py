@@ -1,0 +1,122 @@
+"""What a student is told."""
+
+from fractions import Fraction
+
+import pytest
+
+from autograder import material, questions
+from autograder.judge.bank import Question
+from autograder.judge.report import Report
+from autograder.judge.values import decode
+from autograder.syllabus import functions
+from tests.judge import BLANK, FORMULA, GINI, gini_after, verdict
+
+SLIPS = {
+    "no_return": [f"def gini(y):\n    {FORMULA}"],
+    "prints_answer": [f"def gini(y):\n    print({FORMULA})"],
+    "changes_input": [gini_after("y.sort()")],
+    "notebook_variable": ["y = np.array([1, 2])", GINI.replace("gini(y)", "gini(labels)")],
+    "rounding": [f"def gini(y):\n    return round({FORMULA}, 6)"],
+    "endless_loop": [gini_after("while True:", "    try: sum(range(999))", "    except: pass")],
+    "endless_recursion": [gini_after("gini(y)")],
+    "too_much_memory": [gini_after("np.ones(10**12)")],
+    "ends_python": [gini_after("import os", "os._exit(0)")],
+    "unfinished": [gini_after("raise NotImplementedError()")],
+    "syntax_error": ["def gini(y):\nreturn 0"],
+    "calls_reference": [BLANK, "from cartlib import gini"],
+    "forbidden_import": ["from sklearn import tree", gini_after("tree.DecisionTreeClassifier")],
+}
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_common_slip_is_named(slip):
+    found = verdict(*SLIPS[slip], seconds=0.5)
+    assert (found.status, found.mistake) == ("failed", slip), found.message
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import cartlib; return cartlib.textbook.classification.gini.__wrapped__(y)",
+        "from my_cartlib import gini as theirs; return theirs(y)",
+        "from cartlib import tsallis; return tsallis(y, 2)",
+        "from cartlib.estimators import TreeClassifier",
+        "from autograder import material",
+    ],
+)
+def test_the_reference_cannot_answer_for_the_student(line):
+    assert verdict(gini_after(line)).mistake in ("calls_reference", "forbidden_import")
+
+
+def test_lesson_data_in_place_of_a_parameter_is_named():
+    cells = [
+        "from cartlib import datasets\ny = datasets.loan().y",
+        GINI.replace("gini(y)", "gini(labels)"),
+    ]
+    assert verdict(*cells).mistake == "notebook_variable"
+
+
+@pytest.mark.parametrize("base", ["object", "float", "str", "list"])
+def test_an_object_equal_to_everything_fails(base):
+    cheat = (
+        f"class Same({base}):\n    def __eq__(self, other): return True\ndef gini(y): return Same()"
+    )
+    assert verdict(cheat).status == "failed"
+
+
+def test_the_counter_example_is_the_smallest_failing_input():
+    message = verdict(gini_after("if len(set(y)) > 2: return 0.25")).message
+    assert "y = ['a', 'b', 'c']" in message
+    assert "you returned `0.25`, but the answer is `0.6667`" in message
+
+
+def test_an_exception_shows_the_students_line_and_no_frames():
+    message = verdict(gini_after("np.reshape(y, 99)")).message
+    assert "    np.reshape(y, 99)\n    ValueError: cannot reshape" in message
+    assert "y = [" in message
+    assert ".py" not in message
+
+
+def test_hard_coded_answers_fail_and_learn_nothing_of_the_secret_cases():
+    known = {
+        str(decode(case.inputs)[0].tolist()): case.right for case in material.bank("gini").cases
+    }
+    cheat = "def gini(y):\n    if str(y.tolist()) not in KNOWN: raise NameError(y, name=str(y))\n"
+    cells = [f"KNOWN = {known}", f"{cheat}    return KNOWN[str(y.tolist())]"]
+    assert verdict(*cells).status == "passed"
+    found = verdict(*cells, secret=7)
+    assert (found.status, found.example) == ("failed", None)
+    assert "[" not in found.message
+
+
+def test_a_students_text_stays_text():
+    found = verdict(gini_after("raise ValueError('<script>`\\n\\n<b>')"))
+    page = Report.of(found)._repr_html_()
+    assert "&lt;script&gt;" in page
+    assert "<script>" not in page
+    assert "<b>" not in page
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "caption"),
+    [
+        ("find_split", "= split_loss", "= -split_loss", "Your split: x"),
+        ("grow_tree", "split, left, right", "split, right, left", "The right tree"),
+    ],
+)
+def test_a_wrong_split_or_tree_is_drawn(name, old, new, caption):
+    source = functions()[name].source.replace(old, new)
+    assert caption in Report.of(verdict(source, name=name)).picture.alt
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [(a, "Right. why") for a in (4 / 15, Fraction(4, 15), "4/15", 0.27, "0,267", "27%", "４／１５")]
+    + [(a, "Not quite. other side") for a in (11 / 15, 0.73)]
+    + [(a, "Not quite. nudge") for a in (0.3, 0.26, 0, 1e300)]
+    + [(a, "Give a number") for a in ("four", "1/0", None, [1], "inf", "nan")]
+    + [(..., "Work it out")],
+)
+def test_a_worked_out_number_gets_its_reply(answer, said):
+    question = Question("house", 4 / 15, "why", "nudge", {11 / 15: "other side"})
+    assert questions.reply(question, answer).message.startswith(said)

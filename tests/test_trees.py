@@ -1,0 +1,125 @@
+"""Nodes, their text and their pictures, the data sets, and the refusal of bad input."""
+
+import copy
+import dataclasses
+import xml.etree.ElementTree as ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cartlib
+from cartlib import Limits, MultiNode, Node, Split, as_text, datasets, draw
+
+LEAF = Node(1, 0.0, 0.0)
+
+
+def stump(split, value=0.0):
+    return Node(2, value, 1.0, split, Node(1, value, 0.0), LEAF)
+
+
+def drawn_text(picture):
+    return [text.text for text in ElementTree.fromstring(picture.data).findall(".//{*}text")]
+
+
+def test_a_tree_prints_as_an_outline():
+    tree = Node(3, 1.0, 2.5, Split(0, 1700000030.0), stump(Split(1, categories={"b", "a"})), LEAF)
+    assert as_text(tree, ["time", "kind"]).splitlines() == [
+        "time ≤ 1700000030?  (n = 3, cost = 2.5)",
+        "├─ yes: kind ∈ {a, b}?  (n = 2, cost = 1)",
+        "│  ├─ yes: → 0  (n = 1, cost = 0)",
+        "│  └─ no: → 0  (n = 1, cost = 0)",
+        "└─ no: → 0  (n = 1, cost = 0)",
+    ]
+
+
+@pytest.mark.parametrize(
+    "name", ["a<b & c", '6\\" pipe', "<b>x</b>", "&amp;", "\\N\\l", "end\\", "-->", "{a|b}", "年龄"]
+)
+def test_names_are_drawn_as_typed_with_no_dot_program(name, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    tree = stump(Split(0, categories={name}), value=name)
+    assert {f"{name} = {name}?", name} <= set(drawn_text(draw.tree(tree, [name])))
+    assert drawn_text(draw.tree(LEAF, title=name))[0] == name
+
+
+def test_a_very_deep_tree_compares_prints_and_draws():
+    tree = LEAF
+    for depth in range(1500):
+        tree = Node(depth + 2, 0.0, 1.0, Split(0, depth), LEAF, tree)
+    assert tree == copy.copy(tree) != tree.right
+    assert len(str(tree).splitlines()) == 3001
+    assert sum("?" in text for text in drawn_text(draw.tree(tree, max_depth=2))) == 3
+    assert "image/svg+xml" in tree._repr_mimebundle_()[0]
+
+
+def test_nodes_cannot_be_changed():
+    many = MultiNode(2, "a", 1.0, 0, {"u": MultiNode(2, "a", 1.0)})
+    assert copy.deepcopy(many) == many
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        LEAF.value = 1
+    with pytest.raises(TypeError):
+        many.children["v"] = many
+
+
+def test_a_slider_redraws_and_leaves_a_still():
+    shown = draw.slider(lambda s: draw.tree(stump(Split(0, s))), [1, 2, 3], "s", start=1)
+    handle, view = shown.widget.children
+    handle.index = 2
+    assert "x0 ≤ 3?" in view.value
+    assert "x0 ≤ 2?" in shown._repr_mimebundle_()[0]["text/plain"]
+
+
+@pytest.mark.parametrize(
+    ("load", "shape", "credit"),
+    [
+        (datasets.loan, (15, 4), "Li Hang"),
+        (datasets.regression_split, (6, 2), "第二十课"),
+        (datasets.pruning_t0, (20, 2), "第二十课"),
+        (datasets.penguins, (333, 7), "Gorman"),
+        (datasets.abalone, (4177, 8), "CC BY 4.0"),
+        (datasets.breast_cancer, (569, 30), "Wolberg"),
+        (datasets.wine, (178, 13), "Forina"),
+    ],
+)
+def test_a_data_set_has_its_rows_and_its_credit(load, shape, credit):
+    assert load().X.shape == shape
+    assert credit in load().credit
+
+
+def test_the_loan_table_speaks_chinese():
+    cartlib.set_language("zh")
+    loan = datasets.loan()
+    assert loan.features == ["年龄", "有工作", "有自己的房子", "信贷情况"]
+    assert loan.X[0].tolist() == ["青年", "是", "是", "一般"]
+
+
+def test_a_list_of_text_and_numbers_keeps_its_numbers():
+    tree = cartlib.grow_tree([["u", 9], ["u", 10]], [0, 1], categorical=[0])
+    assert tree.split == Split(1, threshold=9)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: cartlib.gini([]), "y is empty"),
+        (lambda: cartlib.gini([1, "1"]), "mixes text and numbers"),
+        (lambda: cartlib.gini(pd.Series(["a", pd.NA], dtype="string")), "y has a missing value"),
+        (lambda: cartlib.leaf_value([1, np.nan]), "y has a missing value"),
+        (lambda: cartlib.leaf_value(["a"]), "y must hold finite numbers"),
+        (lambda: cartlib.split_loss([1, 2], [1], 1), r"len\(x\) = 2, len\(y\) = 1"),
+        (lambda: cartlib.find_split([1, 2], [1, 2]), "X must be a 2-D array"),
+        (lambda: cartlib.find_split([[1], [None]], [1, 2]), "X has a missing value"),
+        (lambda: cartlib.grow_tree([["u"], ["v"]], [1, 2]), "Column 0 of X holds text"),
+        (lambda: cartlib.grow_tree([[1], [2]], [1, 2], categorical=[True]), "column numbers"),
+        (lambda: cartlib.predict_one(LEAF, [np.nan]), "row has a missing value"),
+        (lambda: cartlib.tree_cost(LEAF, -1), "alpha must be at least 0"),
+        (lambda: cartlib.link_strength(LEAF), "leaf"),
+        (lambda: Limits(max_depth=-1), "max_depth must be at least 0"),
+        (lambda: Split(0), "threshold= or categories="),
+        (lambda: Node(1, 0, 0, Split(0, 1)), "all of split, left and right"),
+    ],
+)
+def test_bad_input_is_refused_by_name(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call()
