@@ -1,0 +1,171 @@
+"""The search for the best question about a category."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from autograder.exercises.classification.impurity import CATEGORIES, random_labels
+from autograder.exercises.kit import Exercise, all_best
+from autograder.judge.values import OneOf
+from cartlib import TOLERANCE, Label, find_category_split, first_best, gini, gini_index
+from cartlib.i18n import _
+
+Pair = tuple[int, Label]
+
+
+def cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    for rows, y in (
+        ("u v w", "aba"),
+        ("u v w", "aab"),
+        ("up uq vq", "abb"),
+        ("up uq vq", "aab"),
+        ("up up up", "abb"),
+        ("uq uq uq uq", "abab"),
+        ("up uq vp vq", "abba"),
+        ("up uq vp vq", "aaaa"),
+        ("upk uqk upk uqk", "aabb"),  # The only question gains nothing.
+    ):
+        yield np.array([list(row) for row in rows.split()]), np.array(list(y))
+    for k, n in enumerate([6, 8, 10, 15, 20, 30, 60] * 4):
+        kinds = [CATEGORIES[c] for c in rng.integers(len(CATEGORIES), size=2 + k % 3)]
+        X = np.array([rng.choice(categories, n).tolist() for categories in kinds], dtype=object).T
+        yield X if k % 2 else X.astype(str), random_labels(rng, n)
+    for n in (7, 12):
+        yield rng.integers(10, 14, size=(n, 3)), random_labels(rng, n)
+
+
+def all_indexes(X: np.ndarray, y: np.ndarray) -> dict[Pair, float]:
+    """The Gini index of every (j, a), even one that sends all rows the same way."""
+    return {(j, a): gini_index(x, y, a) for j, x in enumerate(X.T) for a in sorted(set(x.tolist()))}
+
+
+def indexes(X: np.ndarray, y: np.ndarray) -> dict[Pair, float]:
+    """The Gini index of every question that parts the rows."""
+    return {(j, a): index for (j, a), index in all_indexes(X, y).items() if len(set(X[:, j])) > 1}
+
+
+def equivalents(answer: Any, X: np.ndarray, y: np.ndarray) -> Any:
+    """The answers of the same form whose questions tie with this one's."""
+    table = all_indexes(X, y)
+    values = [sorted(set(x.tolist())) for x in X.T]
+    for form in (
+        lambda j, a: [j, a],
+        lambda j, a: [a, j],
+        lambda j, a: [j, values[j].index(a)],
+        lambda j, a: [j, a, table[j, a]],
+    ):
+        for pair, index in table.items():
+            if form(*pair) == answer:
+                tied = [other for other in table if abs(table[other] - index) <= TOLERANCE]
+                return OneOf([answer, *(form(*other) for other in tied)])
+    return answer
+
+
+def working(X: np.ndarray, y: np.ndarray) -> str:
+    if len(y) > 4:
+        return ""
+    listed = ", ".join(f"`{pair}` → {index:.3g}" for pair, index in indexes(X, y).items())
+    if not listed:
+        return _("All the rows are alike, so no question can part them.")
+    return _("The questions and their Gini indexes: {listed}.").format(listed=listed)
+
+
+FIND_CATEGORY_SPLIT = Exercise(
+    find_category_split,
+    cases=cases,
+    points=2,
+    accepted=lambda X, y: all_best(indexes(X, y)),
+    equivalents=equivalents,
+    working=working,
+    split="category",
+    hints=(
+        "This is `find_split` again, with other questions and another score.",
+        "The candidates of column j are its distinct values, `np.unique(X[:, j])`. If there is "
+        "only one, the column has no question to offer.",
+        "Loop over the columns, skipping any with a single value. For each value a of a column, "
+        "store its `gini_index` in a dict under the key `(j, a)`. After both loops, `first_best` "
+        "picks the key with the lowest value, or None from an empty dict.",
+    ),
+)
+
+
+@FIND_CATEGORY_SPLIT.mistake
+def highest_index(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You choose the question with the highest Gini index. The index is the impurity that is left,
+    so lower is better."""
+    return first_best({pair: -index for pair, index in indexes(X, y).items()})
+
+
+@FIND_CATEGORY_SPLIT.mistake
+def one_column_only(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """Your answer is the best of one column, not of all. Look for a `return` inside the loop over
+    the columns, or a best-so-far that starts afresh for each column."""
+    return first_best(indexes(X[:, :1], y))
+
+
+@FIND_CATEGORY_SPLIT.variant(one_column_only)
+def last_column_only(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    return first_best({(j, a): g for (j, a), g in indexes(X, y).items() if j == X.shape[1] - 1})
+
+
+@FIND_CATEGORY_SPLIT.mistake
+def skips_last_category(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You never try the last category of a column. That was right for thresholds, where the
+    largest sends every row left. But x = a parts the rows for the last category too."""
+    return first_best({(j, a): g for (j, a), g in indexes(X, y).items() if a != max(X[:, j])})
+
+
+@FIND_CATEGORY_SPLIT.mistake
+def constant_column(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You offer a question about a column that has only one value. Every row answers yes, so it
+    parts nothing. If no other question is left, the answer is None."""
+    return first_best(all_indexes(X, y))
+
+
+@FIND_CATEGORY_SPLIT.mistake
+def best_of_nothing(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """When all rows are alike there are no questions, and your code takes the best of nothing.
+    The answer is then None."""
+    table = indexes(X, y)
+    return min(table, key=lambda pair: table[pair])
+
+
+@FIND_CATEGORY_SPLIT.mistake
+def demands_gain(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You return None when no question lowers the impurity. Some libraries do stop there, but a
+    question that gains nothing can open the way for one that does. Keep None for when no question
+    parts the rows."""
+    return first_best({pair: g for pair, g in indexes(X, y).items() if g < gini(y) - TOLERANCE})
+
+
+@FIND_CATEGORY_SPLIT.mistake
+def not_the_pair(X: np.ndarray, y: np.ndarray) -> Any:
+    """You find the best question, but return something other than the pair `(j, a)`: first the
+    number of the column, then the category itself, and nothing more."""
+    return min(indexes(X, y).values(), default=None)
+
+
+@FIND_CATEGORY_SPLIT.variant(not_the_pair)
+def pair_reversed(X: np.ndarray, y: np.ndarray) -> Any:
+    best = first_best(indexes(X, y))
+    return best and best[::-1]
+
+
+@FIND_CATEGORY_SPLIT.variant(not_the_pair)
+def position_for_category(X: np.ndarray, y: np.ndarray) -> Any:
+    best = first_best(indexes(X, y))
+    return best and (best[0], sorted(set(X[:, best[0]])).index(best[1]))
+
+
+@FIND_CATEGORY_SPLIT.variant(not_the_pair)
+def pair_and_index(X: np.ndarray, y: np.ndarray) -> Any:
+    best = first_best(indexes(X, y))
+    return best and (*best, indexes(X, y)[best])
+
+
+@FIND_CATEGORY_SPLIT.mistake
+def pair_of_nones(X: np.ndarray, y: np.ndarray) -> Any:
+    """When there is no question you return a pair of Nones. Return None itself, so that the
+    caller can test for it with `is None`."""
+    return first_best(indexes(X, y)) or (None, None)

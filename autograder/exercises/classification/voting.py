@@ -1,0 +1,79 @@
+"""What a class leaf predicts."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from autograder.exercises.classification.impurity import random_labels
+from autograder.exercises.kit import Exercise, all_best
+from cartlib import Label, majority_class
+
+
+def cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray]]:
+    for letters in ("aab", "abb", "aba", "baa", "bbb", "abab", "cabbd", "abbcc"):
+        yield (np.array(list(letters)),)
+    for labels in ([0, 0, 1], [5, 7, 7], [-1, -1, 1], [9, 0, 0, 4], [1, 1, 2, 8, 9]):
+        yield (np.array(labels),)
+    for n in (5, 7, 9, 15, 41, 201) * 4:
+        y = random_labels(rng, n)
+        yield (np.append(y, majority_class(y)),)  # One more vote, so that there is no tie.
+
+
+MAJORITY_CLASS = Exercise(
+    majority_class,
+    cases=cases,
+    accepted=lambda y: all_best({label: -count for label, count in Counter(y.tolist()).items()}),
+    hints=(
+        "Count the classes, as you did in `gini`. This time the labels matter too.",
+        "`np.argmax(counts)` gives the position of the largest count, not the count or the label.",
+        "Get the labels and their counts from `np.unique`. They are in the same order, so find the "
+        "position of the largest count and return the label at that position.",
+    ),
+)
+
+
+@MAJORITY_CLASS.mistake
+def largest_label(y: np.ndarray) -> Label:
+    """You return the label that sorts last, however rare it is. `max` of a dict or of the labels
+    compares the labels themselves, not how often they occur."""
+    return max(Counter(y))
+
+
+@MAJORITY_CLASS.mistake
+def count_for_label(y: np.ndarray) -> Any:
+    """You return how often the most frequent label occurs. A leaf predicts the label itself."""
+    return max(Counter(y).values())
+
+
+@MAJORITY_CLASS.mistake
+def position_for_label(y: np.ndarray) -> Any:
+    """You return the position of the winner among the sorted classes. Look up the label that
+    stands at that position."""
+    return np.argmax(np.unique(y, return_counts=True)[1])
+
+
+@MAJORITY_CLASS.mistake
+def position_in_y(y: np.ndarray) -> Label:
+    """You find the winner's position among the sorted classes, and then look it up in `y`, which
+    is in another order. Look it up among the classes."""
+    return y[np.argmax(np.unique(y, return_counts=True)[1])]
+
+
+@MAJORITY_CLASS.mistake
+def label_and_count(y: np.ndarray) -> Any:
+    """You return the winning label together with its count. Return the label alone."""
+    return Counter(y).most_common(1)[0]
+
+
+@MAJORITY_CLASS.variant(label_and_count)
+def list_of_label_and_count(y: np.ndarray) -> Any:
+    return Counter(y).most_common(1)
+
+
+@MAJORITY_CLASS.mistake
+def labels_as_positions(y: np.ndarray) -> Label:
+    """Your counting works only for the labels 0, 1, 2, …, as `np.bincount` does. Labels may also
+    be strings or negative numbers."""
+    return np.argmax(np.bincount(y))
