@@ -13,15 +13,18 @@ from cartlib.i18n import _
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 DIMENSIONS = {"X": 2, "x": 1, "y": 1, "sorted_y": 1, "folds": 1, "row": 1, "votes": None}
-DIMENSIONS |= {"alphas": 1, "leaves": 1, "errors": 1, "ses": 1}
+DIMENSIONS |= {"alphas": 1, "leaves": 1, "errors": 1, "ses": 1, "losses": 1}
 SAME_LENGTH = [("X", "x", "y", "folds"), ("leaves", "errors", "ses"), ("trees", "samples")]
 NOT_NEGATIVE = ("alpha", "q", "n")
 
 
-def checked(numbers: Collection[str] = (), gaps: bool = False) -> Callable[[Function], Function]:
+def checked(
+    numbers: Collection[str] = (), gaps: bool = False, inner: bool = False
+) -> Callable[[Function], Function]:
     """Turn arguments into arrays, knowing each by its name, and refuse those that make no sense.
 
     `numbers` names the arguments that cannot hold text. `gaps` lets X have missing values.
+    `inner` says that `node` cannot be a leaf.
     """
 
     def decorate(function: Function) -> Function:
@@ -37,6 +40,8 @@ def checked(numbers: Collection[str] = (), gaps: bool = False) -> Callable[[Func
                 given[name] = as_numbers(name, given[name])
             if "categorical" in signature.parameters:
                 check_columns(given["X"], given.get("categorical", ()))
+            if inner and given["node"].is_leaf:
+                raise ValueError(_("This node is a leaf. Pass a node that has a split."))
             check_sizes(given)
             return function(**given)
 

@@ -11,7 +11,7 @@ from autograder.judge.bank import Bank, Known
 from autograder.judge.calls import Outcome
 from autograder.judge.extract import Code
 from autograder.judge.matching import matches, settled
-from autograder.judge.statements import Kind
+from autograder.judge.statements import Kind, Statement
 from autograder.judge.values import CRASH, FORBIDDEN, TIMEOUT, WITHHELD, Raised
 from cartlib.i18n import _
 
@@ -117,15 +117,9 @@ def off_limits(trial: Trial) -> Diagnosis | None:
 
 def notebook_variable(trial: Trial) -> Diagnosis | None:
     variables = trial.code.named(Kind.VARIABLE, Kind.ALIAS)
-    function = trial.code.statements[-1]
     error = first_error(trial)
-    names = [error.name] if error.kind == "NameError" and error.name in variables else []
-    if not names and unused_parameters(function.text):  # Constants are in capitals, by custom.
-        names = [
-            name
-            for name in sorted(function.uses)
-            if name in variables and (name == "X" or not name.isupper())
-        ]
+    names = [error.name] if error.kind == "NameError" else read_instead(trial.code.statements[-1])
+    names = [name for name in names if name in variables]
     if not names:
         return None
     text = _(
@@ -135,10 +129,16 @@ def notebook_variable(trial: Trial) -> Diagnosis | None:
     return Diagnosis("notebook_variable", text.format(name=names[0]))
 
 
-def unused_parameters(text: str) -> set[str]:
-    nodes = list(ast.walk(ast.parse(text)))
-    read = {node.id for node in nodes if isinstance(node, ast.Name)}
-    return {node.arg for node in nodes if isinstance(node, ast.arg)} - read
+def read_instead(statement: Statement) -> list[str]:
+    """If a function ignores a parameter, the globals that it reads instead, constants aside."""
+    function = ast.parse(statement.text).body[0]
+    if not isinstance(function, ast.FunctionDef):
+        return []
+    read = {n.id for part in function.body for n in ast.walk(part) if isinstance(n, ast.Name)}
+    required = function.args.args[: len(function.args.args) - len(function.args.defaults)]
+    if all(parameter.arg in read for parameter in required):
+        return []
+    return [name for name in sorted(read & statement.uses) if len(name) == 1 or not name.isupper()]
 
 
 def no_return(trial: Trial) -> Diagnosis | None:
