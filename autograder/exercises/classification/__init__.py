@@ -54,13 +54,13 @@ HOUSE_INDEX = Question(
 
 MUDDIER_CHILD = Question(
     "muddier_child",
-    right=40 / 81,
-    why="Five of these 9 were approved: 2 · 5/9 · 4/9 = 40/81 ≈ 0.494, above the parent's 0.48.",
-    nudge="Take the 9 applicants whose credit is excellent or fair. How many were approved?",
+    right=60 / 121,
+    why="Five of these 11 were approved: 2 · 5/11 · 6/11 = 60/121 ≈ 0.496, which is above 0.48.",
+    nudge="Take the 11 applicants whose credit is good or fair. How many were approved?",
     wrong={
-        4 / 9: "That is the Gini of those whose credit is good. Take the other side.",
-        64 / 135: "That is the Gini index of the whole question. Take one side alone.",
-        8 / 27: "That is this side's Gini times its weight, 9/15. Leave the weight out.",
+        0: "That is the Gini of those whose credit is excellent. Take the other side.",
+        4 / 11: "That is this side's Gini times its weight, 11/15. Leave the weight out.",
+        5 / 11: "That is p, the share that was approved. Now put it into the formula.",
     },
 )
 

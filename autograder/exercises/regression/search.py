@@ -1,0 +1,219 @@
+"""The search for the best threshold."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from autograder.exercises.kit import Exercise, Within, all_best
+from cartlib import find_split, first_best, split_loss, squared_error
+from cartlib.i18n import _
+from cartlib.text import number
+
+Pair = tuple[int, float]
+
+
+def cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray] | Within]:
+    for columns, targets in (
+        ([[1, 3, 5]], [0, 0, 9]),
+        ([[3, 1, 2]], [9, 0, 0]),
+        ([[1, 2, 3]], [0, 3, 0]),
+        ([[1, 1, 1]], [0, 2, 4]),
+        ([[1, 1, 2, 3]], [10, 0, 0, 3]),
+        ([[1, 2, 3, 4]], [0, 0, 1, 2]),
+        ([[1, 2, 2], [4, 4, 6]], [0, 0, 9]),
+        ([[1, 2, 2], [4, 4, 6]], [0, 9, 9]),
+        ([[7, 7, 7], [2, 2, 2]], [0, 1, 5]),
+        ([[5, 5, 5, 5], [1, 2, 1, 2]], [0, 0, 2, 2]),  # The only split gains nothing.
+        ([[1, 2, 1, 2]], [3, 3, 3, 3]),
+    ):
+        yield np.array(columns).T, np.array(targets)
+    for k, n in enumerate([8, 10, 12, 16, 24, 40] * 2):
+        X, y = rng.integers(-3, 4, size=(n, 1 + k % 3)), rng.normal(0, 10, n).round(2)
+        yield X, y
+        yield X[::-1] * 0.25, (y + 15 * (X[::-1, -1] > 0)).round(2)
+    X, y = rng.permutation(20).reshape(10, 2), rng.integers(100, size=10)
+    yield X, y * 1e6
+    yield Within(0, (X * 1e-9, rng.permutation(y)))
+    for _case in range(3):
+        yield X, rng.permutation(y) * 1e-9
+    yield np.array([[1], [2], [3], [4]]), np.array([0, 0, 1e-9, 1e-9])
+    yield np.array([[4], [3], [2], [1]]), np.array([2e-9, 0, 0, 0])
+
+
+def all_losses(X: np.ndarray, y: np.ndarray) -> dict[Pair, float]:
+    """The loss of every observed value, even one that sends all rows left."""
+    return {(j, s): split_loss(x, y, s) for j, x in enumerate(X.T) for s in np.unique(x).tolist()}
+
+
+def losses(X: np.ndarray, y: np.ndarray) -> dict[Pair, float]:
+    """The loss of every split that parts the rows."""
+    return {(j, s): loss for (j, s), loss in all_losses(X, y).items() if s < max(X[:, j])}
+
+
+def lowest(table: dict[Pair, float]) -> Any:
+    return first_best(table, scale=max(map(abs, table.values()), default=0))
+
+
+def working(X: np.ndarray, y: np.ndarray) -> str:
+    if len(y) > 4:
+        return ""
+    listed = ", ".join(f"`{pair}` → {number(loss)}" for pair, loss in losses(X, y).items())
+    if not listed:
+        return _("All the rows are alike, so no question can part them.")
+    return _("The splits and their losses: {listed}.").format(listed=listed)
+
+
+FIND_SPLIT = Exercise(
+    find_split,
+    cases=cases,
+    points=3,
+    accepted=lambda X, y: all_best(losses(X, y), scale=squared_error(y)),
+    working=working,
+    split="threshold",
+    hints=(
+        "You need two loops, one inside the other: over the features, and over a feature's "
+        "thresholds.",
+        "The thresholds of column j are `np.unique(X[:, j])` without the last, and `[:-1]` drops "
+        "the last element. A column with one value then has none, as it should.",
+        "Start with an empty dict. For each column j and each of its thresholds s, store the "
+        "`split_loss` under the key `(j, s)`. After both loops, return what `first_best` picks, "
+        "with the squared error of all of `y` as its scale.",
+    ),
+)
+
+
+@FIND_SPLIT.mistake
+def highest_loss(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You choose the split with the highest loss. The loss is the error that is left, so lower is
+    better."""
+    return lowest({pair: -loss for pair, loss in losses(X, y).items()})
+
+
+@FIND_SPLIT.mistake
+def largest_threshold(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You offer a feature's largest value as a threshold. Every row then goes left, so it is no
+    split at all. If no other threshold is left, the answer is None."""
+    return lowest(all_losses(X, y))
+
+
+@FIND_SPLIT.variant(largest_threshold)
+def largest_threshold_and_last_tie(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    return lowest(dict(reversed(all_losses(X, y).items())))
+
+
+@FIND_SPLIT.mistake
+def best_of_nothing(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """When all rows are alike there are no thresholds, and your code takes the best of nothing.
+    The answer is then None."""
+    table = losses(X, y)
+    return min(table, key=lambda pair: table[pair])
+
+
+@FIND_SPLIT.mistake
+def midpoints(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """Your threshold lies halfway between two values. scikit-learn does that, and it parts these
+    rows in the same way. This course follows the textbook, and uses the lower, observed value."""
+    best = lowest(losses(X, y))
+    return best and (best[0], (best[1] + next_value(X, *best)) / 2)
+
+
+@FIND_SPLIT.mistake
+def strictly_less(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """Your threshold is the first value of the right side, as if the question were x < s. It is
+    x ≤ s, so the threshold is the last value of the left side."""
+    best = lowest(losses(X, y))
+    return best and (best[0], next_value(X, *best))
+
+
+def next_value(X: np.ndarray, j: int, s: float) -> float:
+    return min(value for value in X[:, j] if value > s)
+
+
+@FIND_SPLIT.mistake
+def one_column_only(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """Your answer is the best of one column, not of all. Look for a `return` inside the loop over
+    the columns, or a best-so-far that starts afresh for each column."""
+    return lowest(losses(X[:, :1], y))
+
+
+@FIND_SPLIT.variant(one_column_only)
+def last_column_only(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    best = lowest(losses(X[:, -1:], y))
+    return best and (X.shape[1] - 1, best[1])
+
+
+@FIND_SPLIT.mistake
+def sorts_x_alone(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You sort a feature but not the targets, so the targets no longer belong to their rows. Sort
+    only to list the thresholds, and measure the loss on the column as it came."""
+    return lowest(losses(np.sort(X, axis=0), y))
+
+
+@FIND_SPLIT.mistake
+def cuts_between_equals(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You try a cut after every sorted row, even between two equal values. No threshold can part
+    those, so the loss that you count is not the loss of the split that you return."""
+    table: dict[Pair, float] = {}
+    for j, x in enumerate(X.T):
+        order = np.argsort(x, kind="stable")
+        for k in range(1, len(y)):
+            loss = squared_error(y[order[:k]]) + squared_error(y[order[k:]])
+            table[j, x[order[k - 1]]] = min(loss, table.get((j, x[order[k - 1]]), loss))
+    return lowest(table)
+
+
+@FIND_SPLIT.mistake
+def adds_variances(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You rank the splits by the sum of the two sides' variances, which favours cutting off a
+    single row. Rank them by `split_loss`, in which every row counts once."""
+    return lowest(
+        {(j, s): np.var(y[X[:, j] <= s]) + np.var(y[X[:, j] > s]) for j, s in losses(X, y)}
+    )
+
+
+@FIND_SPLIT.mistake
+def demands_gain(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You return None when no split lowers the error. Some libraries do stop there, but a split
+    that gains nothing can open the way for one that does. Keep None for when no split parts the
+    rows."""
+    return lowest({pair: loss for pair, loss in losses(X, y).items() if loss < squared_error(y)})
+
+
+@FIND_SPLIT.mistake
+def fixed_tolerance(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """Your function fails when the targets are tiny, because it ignores differences below some
+    fixed size. What is small depends on the units. If you use `first_best`, give it its `scale`."""
+    return first_best(losses(X, y))
+
+
+@FIND_SPLIT.variant(fixed_tolerance)
+def fixed_smallest_gain(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    limit = squared_error(y) - 1e-7
+    return lowest({pair: loss for pair, loss in losses(X, y).items() if loss < limit})
+
+
+@FIND_SPLIT.mistake
+def not_the_pair(X: np.ndarray, y: np.ndarray) -> Any:
+    """You find the best split, but return something other than the pair `(j, s)`: first the number
+    of the column, then the threshold itself, and nothing more."""
+    return min(losses(X, y).values(), default=None)
+
+
+@FIND_SPLIT.variant(not_the_pair)
+def pair_reversed(X: np.ndarray, y: np.ndarray) -> Any:
+    best = lowest(losses(X, y))
+    return best and best[::-1]
+
+
+@FIND_SPLIT.variant(not_the_pair)
+def pair_and_loss(X: np.ndarray, y: np.ndarray) -> Any:
+    best = lowest(losses(X, y))
+    return best and (*best, split_loss(X[:, best[0]], y, best[1]))
+
+
+@FIND_SPLIT.mistake
+def pair_of_nones(X: np.ndarray, y: np.ndarray) -> Any:
+    """When there is no question you return a pair of Nones. Return None itself, so that the
+    caller can test for it with `is None`."""
+    return lowest(losses(X, y)) or (None, None)
