@@ -40,7 +40,7 @@ def oob_error(trees: list[Node], samples: list[np.ndarray], X: np.ndarray, y: np
         if judges:
             votes = np.array([[predict_one(tree, X[i])] for tree in judges])
             wrong.append(majority_vote(votes)[0] != y[i])
-    return float(np.mean(wrong))
+    return float(np.mean(wrong)) if wrong else np.nan
     ### END SOLUTION
 
 

@@ -1,0 +1,52 @@
+"""Small trees to make forests of, and how to tell that two summaries show the same mistake."""
+
+from collections.abc import Sequence
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from autograder.judge.matching import matches
+from autograder.judge.values import Between, OneOf
+from cartlib import Label, Node, Split
+
+LABELS: tuple[list[Label], ...] = (["no", "yes"], [0, 1], [-1, 7, 3], ["ash", "birch", "elm"])
+
+
+def leaf(label: Label) -> Node:
+    return Node(1, label, 0.0)
+
+
+def fork(j: int, s: float, left: Node, right: Node) -> Node:
+    return Node(left.n + right.n, left.value, 1.0, Split(j, threshold=s), left, right)
+
+
+def stump(j: int, s: float, left: Label, right: Label) -> Node:
+    return fork(j, s, leaf(left), leaf(right))
+
+
+def random_voter(columns: Sequence[int], labels: list[Label], rng: np.random.Generator) -> Node:
+    """A tree of three leaves, for rows whose values run from 0 to 9."""
+    j, k = rng.choice(columns, 2).tolist()
+    first, second, third = rng.permutation(labels).tolist()[:2] + [labels[-1]]
+    low, high = int(rng.integers(2, 5)), int(rng.integers(5, 8))
+    return fork(j, high, stump(k, low, first, second), leaf(third))
+
+
+def same_first_fault(facts: Any, right: dict[str, Any]) -> Any:
+    """All summaries that first go wrong where this one does. What follows is left to chance."""
+    if not isinstance(facts, dict):
+        return facts
+    alike, is_sound = {}, True
+    for fact, value in facts.items():
+        if not is_sound:
+            alike[fact] = any_like(value)
+        elif is_sound := matches(right[fact], value, 1e-9):
+            alike[fact] = OneOf([value, right[fact]])
+        else:
+            alike[fact] = value
+    return alike
+
+
+def any_like(value: Any) -> Any:
+    return [any_like(part) for part in value] if isinstance(value, list) else Between(-inf, inf)
