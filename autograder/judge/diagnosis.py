@@ -150,6 +150,9 @@ def no_return(trial: Trial) -> Diagnosis | None:
             "you; `return` hands it to the caller."
         )
         return Diagnosis("prints_answer", text)
+    body = ast.walk(ast.parse(trial.code.statements[-1].text))
+    if any(isinstance(node, ast.Return) and node.value for node in body):
+        return None  # It does return something, which happens to be None.
     return Diagnosis(
         "no_return",
         _("Your function gives None every time. That happens when it ends without a `return`."),

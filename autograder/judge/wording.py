@@ -89,7 +89,7 @@ def result(example: Example) -> list[str]:
                 yours=show(yours)
             )
         ]
-    got, right = show(yours, digits), show(example.right, digits)
+    got, right = show(bracketed_like(example.right, yours), digits), show(example.right, digits)
     if "\n" not in got + right and len(got + right) < 70:
         return [
             _("you returned `{yours}`, but the answer is `{right}`.").format(yours=got, right=right)
@@ -103,6 +103,14 @@ def result(example: Example) -> list[str]:
         )
         parts.append(text.format(path=difference.path, yours=got, right=right))
     return parts
+
+
+def bracketed_like(right: Any, yours: Any) -> Any:
+    """Your answer with tuples where the right one has them, as the brackets do not matter."""
+    if not (isinstance(yours, list) and isinstance(right, list | tuple) and right):
+        return yours
+    parts = (bracketed_like(right[min(k, len(right) - 1)], part) for k, part in enumerate(yours))
+    return type(right)(parts)
 
 
 def error(raised: Raised, seconds: float) -> list[str]:

@@ -1,0 +1,96 @@
+"""Make one small change at a time to each reference function, and list those that still pass.
+
+    python benchmarks/mutants.py [EXERCISE ...]
+
+A survivor is either another right answer, or a gap in the exercise's cases.
+"""
+
+import ast
+import copy
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+
+from autograder import material
+from autograder.judge.extract import Program
+from autograder.judge.verdict import judge
+from autograder.syllabus import exercises, functions
+
+OPERATORS = {
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div],
+    ast.Div: [ast.Mult, ast.FloorDiv],
+    ast.Pow: [ast.Mult],
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
+    ast.Eq: [ast.NotEq],
+    ast.NotEq: [ast.Eq],
+    ast.Is: [ast.IsNot],
+    ast.IsNot: [ast.Is],
+    ast.In: [ast.NotIn],
+    ast.NotIn: [ast.In],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+}
+PAIRS = ["min max", "argmax argmin", "mean median", "sum mean", "left right", "x y", "log2 log"]
+NAMES = {a: b for pair in PAIRS for a, b in (pair.split(), pair.split()[::-1])}
+
+
+def changes(node: ast.AST) -> Iterator[ast.AST]:
+    """What this node of the syntax tree might be mistyped as."""
+    yield from (operator() for operator in OPERATORS.get(type(node), []))
+    match node:
+        case ast.Constant(bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(int(value) | float(value)):
+            yield from (ast.Constant(value + 1), ast.Constant(value - 1))
+        case ast.Name(name, ast.Load()) if name in NAMES:
+            yield ast.Name(NAMES[name])
+        case ast.Attribute(owner, name) if name in NAMES:
+            yield ast.Attribute(owner, NAMES[name])
+        case ast.UnaryOp(_, operand):
+            yield operand
+        case ast.BinOp(left, _, right) | ast.IfExp(_, left, right):
+            yield from (left, right)
+        case ast.BoolOp(operator, parts):
+            yield from (ast.BoolOp(operator, parts[:k] + parts[k + 1 :]) for k in range(len(parts)))
+        case ast.Call(function, arguments, keywords) if len(arguments) > 2:
+            yield ast.Call(function, arguments[:-1], keywords)
+
+
+def mutants(source: str) -> Iterator[str]:
+    function = ast.parse(source).body[0]
+    for node in [node for statement in function.body for node in ast.walk(statement)]:
+        for field, value in ast.iter_fields(node):
+            for k, child in enumerate(value if isinstance(value, list) else [value]):
+                for change in changes(child):
+                    mutant = copy.deepcopy(function, memo := {})
+                    new = (
+                        [*value[:k], change, *value[k + 1 :]] if isinstance(value, list) else change
+                    )
+                    setattr(memo[id(node)], field, new)
+                    yield ast.unparse(mutant)
+
+
+def main(names: list[str]) -> None:
+    made = survived = 0
+    for name in names:
+        bank = replace(material.bank(name), seconds=material.bank(name).seconds / 4)
+        original = ast.unparse(ast.parse(functions()[name].source)).splitlines()
+        for mutant in dict.fromkeys(mutants(functions()[name].source)):
+            made += 1
+            if judge(Program(["from cartlib import *", mutant]), bank).status == "passed":
+                survived += 1
+                print(
+                    name,
+                    *(line.strip() for line in mutant.splitlines() if line not in original),
+                    sep=": ",
+                )
+    print(f"{survived} of {made} mutants pass.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or exercises())

@@ -1,0 +1,63 @@
+"""Every message has its Chinese, and the shipped font can draw it.
+
+A catalogue is keyed by the English, so changed English counts as untranslated. The lessons' prose
+is checked in test_lessons.py.
+"""
+
+from string import Formatter
+
+import pytest
+from fontTools.ttLib import TTFont
+from matplotlib import font_manager
+
+from autograder import editions
+from autograder.authoring.translation import ROOT, messages
+from autograder.syllabus import LESSONS
+from cartlib.draw.picture import CHINESE_FONT
+from cartlib.i18n import set_language, translations
+
+CHINESE = translations("zh")
+SOURCES = [path for package in ("cartlib", "autograder") for path in (ROOT / package).rglob("*.py")]
+
+
+def fields(text):
+    try:
+        return {
+            name
+            for _text, name, *_format in Formatter().parse(text)
+            if name and name.isidentifier()
+        }
+    except ValueError:  # Braces that are only braces.
+        return set()
+
+
+def test_every_message_is_translated_and_no_translation_is_left_over():
+    assert {message for path in SOURCES for message in messages(path)} ^ set(CHINESE) == set()
+
+
+def test_translations_keep_their_fields_and_li_hangs_terms():
+    assert [
+        english for english, chinese in CHINESE.items() if fields(english) != fields(chinese)
+    ] == []
+    prose = [path.read_text(encoding="utf-8") for path in (editions.SOURCES / "zh").glob("*.md")]
+    assert [text[:40] for text in [*CHINESE.values(), *prose] if "节点" in text] == []
+
+
+def test_the_fonts_have_every_character():
+    fonts = (CHINESE_FONT, font_manager.findfont("DejaVu Sans"))
+    drawn = {chr(code) for font in fonts for code in TTFont(font).getBestCmap()}
+    assert set("".join(CHINESE.values())) - drawn <= {"\n"}
+
+
+def test_a_translation_older_than_its_english_is_refused(tmp_path, monkeypatch):
+    lesson = next(iter(LESSONS))
+    (tmp_path / "zh").mkdir()
+    for name in (f"{lesson}.md", f"zh/{lesson}.md"):
+        (tmp_path / name).write_bytes((editions.SOURCES / name).read_bytes())
+    monkeypatch.setattr(editions, "SOURCES", tmp_path)
+    set_language("zh")
+    editions.notebook(lesson, "learner")
+    english = tmp_path / f"{lesson}.md"
+    english.write_bytes(english.read_bytes().replace(b"# 1.", b"# One.", 1))
+    with pytest.raises(editions.StaleTranslation):
+        editions.notebook(lesson, "learner")
