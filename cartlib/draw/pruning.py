@@ -87,7 +87,7 @@ def stack(ax: Axes, name: str, node: Node, alpha: float, total: float) -> None:
 
 
 def skeleton(ax: Axes, full: Node, subtree: Node, colour: str) -> None:
-    """A subtree's numbered nodes, over the faint outline of what has been cut from the full tree."""
+    """A subtree's numbered nodes, over a faint outline of what has been cut away."""
     places = {k: (x, -k.bit_length()) for x, k in enumerate(by_number(full))}
     kept = by_number(subtree)
     for k, place in places.items():
@@ -134,7 +134,7 @@ def cost_lines(
     lowest, k = float(cost(best, alpha)), trees.index(best)
     for ax, end, title in (
         (near, 1.5 * starts[-2], _("Small α")),
-        (far, 1.35 * starts[-1], _("All α")),
+        (far, 1.35 * starts[-1], _("Larger α")),
     ):
         envelope(ax, starts, trees, end, cost)
         ax.set(title=title, xlabel="α")
@@ -142,9 +142,9 @@ def cost_lines(
             ax.axvline(alpha, color=RED, linewidth=1)
             ax.plot(alpha, lowest, "o", color=RED, markersize=8, clip_on=False, zorder=5)
     near.set_ylabel(_("cost + α × leaves"))
-    far.legend(loc="lower right", fontsize=9)
+    far.legend(loc="lower right", fontsize=9, frameon=True, framealpha=1, edgecolor="white")
     skeleton(beside, trees[0], best, colour_of(k))
-    title = _("At α = {alpha}: {name},\nwhich costs {cost}")
+    title = _("At α = {alpha}: {name},\nwith a total of {cost}")
     beside.set_title(title.format(alpha=number(alpha), name=name_of(k, best), cost=number(lowest)))
     alt = _("One straight line for each tree. The lowest line changes at α = {corners}.")
     corners = ", ".join(map(number, starts[1:]))
@@ -166,7 +166,7 @@ def envelope(ax: Axes, starts: list[float], trees: list[Node], end: float, cost:
 def error_by_leaves(
     leaves: Sequence[int], errors: Mapping[str, Sequence[Any]], chosen: int | None = None
 ) -> Picture:
-    """Each named series of errors against the trees' sizes. `chosen` is the index of one to mark."""
+    """Each named series of errors against the trees' sizes. `chosen` indexes a tree to mark."""
     fig, ax = figure()
     facts = []
     for (label, series), marker in zip(errors.items(), MARKERS, strict=False):

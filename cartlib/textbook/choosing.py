@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from cartlib.checks import checked
+from cartlib.i18n import _
 from cartlib.textbook.pruning import pruning_sequence, subtree_at
 from cartlib.textbook.reading import predict
 from cartlib.tree import Node
@@ -39,6 +40,13 @@ def candidate_alphas(alphas: np.ndarray) -> np.ndarray:
     ### END SOLUTION
 
 
+def make_folds(n: int, k: int, rng: np.random.Generator) -> np.ndarray:
+    """A fold number from 0 to k − 1 for each of n rows, dealt out like shuffled cards."""
+    if not 2 <= k <= n:
+        raise ValueError(_("The number of folds must be from 2 to the number of rows."))
+    return rng.permutation(n) % k
+
+
 @checked(numbers=["alphas"])
 def cv_losses(
     X: np.ndarray,
@@ -48,16 +56,24 @@ def cv_losses(
     grow: Callable,
     loss: Callable = squared_loss,
 ) -> np.ndarray:
-    """losses[i, k]: row i's loss under a tree grown without its fold and pruned at alphas[k]."""
+    """losses[i, m]: row i's loss under a tree grown without its fold and pruned at alphas[m]."""
     ### BEGIN SOLUTION
     losses = np.zeros((len(y), len(alphas)))
     for fold in np.unique(folds):
         held = folds == fold
         sequence = pruning_sequence(grow(X[~held], y[~held]))
-        for k, alpha in enumerate(alphas):
+        for m, alpha in enumerate(alphas):
             tree = subtree_at(sequence, alpha * np.sum(~held) / len(y))
-            losses[held, k] = loss(y[held], predict(tree, X[held]))
+            losses[held, m] = loss(y[held], predict(tree, X[held]))
     return losses
+    ### END SOLUTION
+
+
+@checked(numbers=["losses"])
+def standard_error(losses: np.ndarray) -> float:
+    """How far the mean of these losses is likely to be from the true error."""
+    ### BEGIN SOLUTION
+    return float(np.std(losses) / np.sqrt(len(losses)))
     ### END SOLUTION
 
 

@@ -16,6 +16,7 @@ def tree_cost(node: Node, alpha: float) -> float:
     ### END SOLUTION
 
 
+@checked(inner=True)
 def link_strength(node: Node) -> float:
     """g(t): the cost that the branch at this inner node saves, per extra leaf."""
     ### BEGIN SOLUTION
