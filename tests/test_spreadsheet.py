@@ -1,0 +1,194 @@
+"""A table gives the same frame however it was saved, or a message that names the cause."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from cartlib import datasets, spreadsheet
+from cartlib.spreadsheet import looks_like_id, overview, read_table
+
+CLEAN = """\
+city,moved in,rent,kind
+Zürich,2024-01-31,1250.5,flat
+Málaga,2024-02-03,,house
+Zürich,,-980,flat
+"""
+EXPECTED = {
+    "city": ["Zürich", "Málaga", "Zürich"],
+    "moved in": [pd.Timestamp("2024-01-31"), pd.Timestamp("2024-02-03"), None],
+    "rent": [1250.5, None, -980],
+    "kind": ["flat", "house", "flat"],
+}
+
+
+def values(column):
+    return [None if pd.isna(value) else value for value in column]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, *target, encoding="utf-8", **options):
+        (tmp_path / "table.csv").write_bytes(content.encode(encoding))
+        return read_table(tmp_path / "table.csv", *target, **options)
+
+    return read
+
+
+@pytest.fixture
+def column(read):
+    """Read some cells as one column of a file with semicolons."""
+
+    def column(cells, **options):
+        rows = "".join(f"row;{cell}\n" for cell in cells)
+        return values(read(f"label;a\n{rows}", **options)["a"])
+
+    return column
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.replace(",", ";").replace("1250.5", "1.250,50"),
+        CLEAN.replace(",", "\t").replace("\n", "\r\n"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", ",\n") + ",,,,\n",
+        CLEAN.replace(",,", ",n/a,"),
+        CLEAN.replace(",,", ",#DIV/0!,"),
+        CLEAN.replace("2024-01-31", "31/01/2024").replace("2024-02-03", "3/2/24"),
+        CLEAN.replace("1250.5", '"$1,250.50"').replace("-980", "($980)"),
+        CLEAN.replace("-980,flat", "-980,FLAT."),
+        CLEAN.replace("ü", "u\u0308", 1),
+        CLEAN.replace("rent", "RENT "),
+        CLEAN.replace("kind\n", "kind\n\n,,-,\n"),
+        f"Rents of 2024\n\n{CLEAN}\nTotal,,270.5,\n",
+    ],
+)
+def test_a_table_is_the_same_however_it_is_typed(read, content):
+    assert {name: values(cells) for name, cells in read(content, "rent").items()} == EXPECTED
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+def test_a_chinese_table_is_the_same_in_any_encoding(read, encoding):
+    rows = "北京,2024年1月31日,５２００\n上海,2024年2月3日,缺失\n广州,,3100\n"
+    frame = read(f"城市,入住日期,租金（元）\n{rows}", encoding=encoding)
+    assert values(frame["城市"]) == ["北京", "上海", "广州"]
+    assert values(frame["入住日期"]) == EXPECTED["moved in"]
+    assert values(frame["租金（元）"]) == [5200, None, 3100]
+
+
+@pytest.mark.parametrize("name", ["penguins", "abalone", "loan", "wine"])
+def test_a_clean_file_reads_as_in_pandas(name):
+    path = datasets.DATA / f"{name}.csv"
+    pd.testing.assert_frame_equal(read_table(path).reset_index(drop=True), pd.read_csv(path))
+
+
+def test_a_column_of_gaps_is_kept_as_numbers(read):
+    assert read("a,b\n1,\n2,n/a\n")["b"].dtype == float
+
+
+def test_the_index_is_the_row_number_in_a_spreadsheet(read):
+    assert read("A title\n\na,b\n1,2\n\n3,4\n").index.tolist() == [4, 6]
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "expected"),
+    [
+        (["1,234", "5,5"], {}, [1.234, 5.5]),
+        (["1,234", "1,234,567"], {}, [1234, 1234567]),
+        (["1.234", "0.5"], {}, [1.234, 0.5]),
+        (["1 234,5", "1'000"], {}, [1234.5, 1000]),
+        (["1.234", "2.500"], {"decimal": ","}, [1234, 2500]),
+        (["1.234", "2.500"], {"decimal": "."}, [1.234, 2.5]),
+        (["12 %", "−3%", "4-", "1E3", ".5"], {}, [0.12, -0.03, -4, 1000, 0.5]),
+        (["7", "-999"], {"missing": [-999]}, [7, None]),
+        (["7", "8"], {"text": "A"}, ["7", "8"]),
+        (["007", "012"], {}, ["007", "012"]),
+        (["110101199003070011"], {}, ["110101199003070011"]),
+        (["0", "1", "2", "3+"], {}, ["0", "1", "2", "3+"]),
+        (["Aa", "AA", "aa"], {}, ["Aa", "AA", "aa"]),
+        (["None", "Some"], {}, ["None", "Some"]),
+        (["1-2", "10-20", "May"], {}, ["1-2", "10-20", "May"]),
+    ],
+)
+def test_numbers_are_told_from_codes_and_words(column, cells, options, expected):
+    assert column(cells, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("cell", "options"),
+    [
+        *[(cell, {}) for cell in ("2024/2/3", "3.2.2024", "3 Feb 2024", "February 3, 2024")],
+        *[(cell, {}) for cell in ("03-Feb-24", "2024-02-03T01:00:00+01:00")],
+        ("03/02/2024", {"day_first": True}),
+        ("2024-02-03", {"day_first": True}),
+        ("2/3/2024 0:00", {"day_first": False}),
+    ],
+)
+def test_a_date_is_read_in_any_spelling(column, cell, options):
+    assert column([cell], **options) == [pd.Timestamp("2024-02-03")]
+
+
+def test_one_column_settles_what_another_leaves_open(read):
+    frame = read("a;b;c;d\n1.234;0,5;01/02/2024;31/12/2024\n")
+    assert (frame.loc[2, "a"], frame.loc[2, "c"]) == (1234, pd.Timestamp("2024-02-01"))
+
+
+@settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck), max_examples=40)
+@given(st.lists(st.integers(-(10**12), 10**12), min_size=1), st.sampled_from([",.", ".,", " ,"]))
+def test_any_amount_of_money_comes_back(column, cents, marks):
+    cells = [f"{amount / 100:,.2f}".translate(str.maketrans(",.", marks)) for amount in cents]
+    assert column(cells) == [amount / 100 for amount in cents]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("a;y\n1.234;1\n2.500;2\n", "Row 2 of column 'a' holds '1.234'.*decimal="),
+        ('a,y\n"1,234",1\n7,2\n', "Row 2 of column 'a' holds '1,234'.*decimal="),
+        ("a,y\n01/01/2024,1\n01/02/2024,2\n", "Row 3 .*day_first="),
+        ("a,y\n31/01/2024,1\n01/31/2024,2\n", "day first, and others the month"),
+        ("a,y\nu,1\nu,2\nu,3\nu,4\nu,about 5\n", r"Row 6 .*missing=\['about 5'\].*text=\['y'\]"),
+        ("a,y\n$5,1\n€5,2\n", "Row 3 .*another unit"),
+        ("a,y\n1,2\n3,4\n5,6,7\n", "Row 4 has more cells"),
+        ("a,a,y\n1,2,3\n", "Two columns are called 'a'"),
+        ("a,b\n1,2\n", "called 'y'. The columns are: a, b"),
+        ("a,y\n", "no rows"),
+        ("a,y\n1,\n2,\n", "two different numbers or classes"),
+        ("a,y\n1,2024-01-01\n2,2024-01-02\n", "two different numbers or classes"),
+        ("PK\x03\x04 a workbook", "Save it as CSV"),
+    ],
+)
+def test_a_file_that_cannot_be_trusted_gets_its_cause(read, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(content, "y")
+
+
+def test_a_file_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr(spreadsheet, "LARGEST_TABLE", 10)
+    with pytest.raises(ValueError, match="larger than"):
+        read(CLEAN)
+
+
+def test_the_overview_counts_gaps_and_values(read):
+    facts = overview(read(CLEAN)).to_numpy().tolist()
+    assert facts == [["text", 0, 2], ["dates", 1, 2], ["numbers", 1, 2], ["text", 0, 2]]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "expected"),
+    [
+        *[(name, [5, 5, 9], True) for name in ("ID", "customer_id", "PassengerId", "学号")],
+        *[(name, [5, 5, 9], False) for name in ("paid", "ACID", "idle")],
+        ("row", range(1, 31), True),
+        ("name", [f"Example {k}" for k in range(30)], True),
+        ("city", list("abc") * 10, False),
+        ("year", range(1990, 2020), False),
+        ("price", np.arange(30) ** 2, False),
+        ("day", pd.date_range("2024-01-01", periods=30), False),
+    ],
+)
+def test_an_id_is_told_from_a_feature_that_never_repeats(name, cells, expected):
+    assert looks_like_id(pd.Series(cells, name=name)) == expected
