@@ -14,7 +14,7 @@ FIRST_WALK = Question(
     "first_walk",
     right=58,
     why="168 ≤ 175, so go left. 24 ≤ 18 is false, so go right. That leaf says 58 kg.",
-    nudge="Start at the top box, and follow the arrows. The answer is in one of the blue boxes.",
+    nudge="Start at the top box, and follow the arrows. The answer is in one of the round boxes.",
     wrong={
         46: "The first step is right. But is 24 ≤ 18? A no goes to the right.",
         78: "Look at the first question again. Is 168 ≤ 175? A yes goes to the left.",
@@ -68,7 +68,7 @@ def fork(split: Split, left: Any, right: Any, value: Label = 5) -> Node:
 
 def random_tree(rng: np.random.Generator, leaves: int, values: Sequence[Label]) -> Node:
     """A tree of any shape, for rows of two numbers from 0 to 4 and a colour."""
-    value = values[rng.integers(len(values))]
+    value = values[int(rng.integers(len(values)))]
     if leaves == 1:
         return Node(int(rng.integers(1, 6)), value, 0)
     j, on_left = int(rng.integers(3)), int(rng.integers(1, leaves))
@@ -168,6 +168,16 @@ def counts_rows(node: Node) -> int:
     return node.n
 
 
+@COUNT_LEAVES.mistake
+def drops_the_sum(node: Node) -> Any:
+    """You get an answer only for a single leaf. For any other node, the function must also
+    `return` what it works out from the children."""
+    if node.is_leaf:
+        return 1
+    _total = drops_the_sum(node.left) + drops_the_sum(node.right)
+    return None
+
+
 def predict_one_cases(rng: np.random.Generator) -> Iterator[tuple[Node, np.ndarray]]:
     yield Node(3, 7, 0), np.array([1])
     for x in (0, 1, 2):
@@ -232,6 +242,13 @@ def strictly_less(node: Node, row: np.ndarray) -> Label:
 def yes_goes_right(node: Node, row: np.ndarray) -> Label:
     """Your two branches are swapped. A yes always goes to the left child."""
     return walk_by(lambda split, x: not split.goes_left(row), node, row)
+
+
+@PREDICT_ONE.mistake
+def always_left(node: Node, row: np.ndarray) -> Label:
+    """Every row goes left, whatever it holds. `goes_left` is a method: without `(row)` after it,
+    it is never asked, and Python takes it for a yes."""
+    return walk_by(lambda split, x: split.goes_left, node, row)
 
 
 @PREDICT_ONE.mistake

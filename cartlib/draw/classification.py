@@ -1,8 +1,11 @@
 """The figures of lesson 03: impurity, and rows regrouping under a question."""
 
+from __future__ import annotations
+
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,6 +14,9 @@ from matplotlib.patches import Rectangle
 from cartlib.draw.picture import COLOURS, GREY, MARKERS, RED, Picture, figure, render, styled, tint
 from cartlib.i18n import _
 from cartlib.tree import Label, Split
+
+if TYPE_CHECKING:
+    from cartlib.datasets import Table
 
 __all__ = ["class_bars", "fraction", "impurity_curve", "regrouping"]
 
@@ -42,38 +48,32 @@ def impurity_curve(gini: Impurity, n: int = 10) -> Picture:
 
 
 @styled
-def regrouping(
-    X: np.ndarray,
-    y: np.ndarray,
-    split: Split,
-    features: Sequence[str],
-    gini: Impurity,
-    index: float,
-) -> Picture:
+def regrouping(table: Table, split: Split, gini: Impurity, index: float) -> Picture:
     """The rows of a small table in one group, and below it in the two that a question makes."""
+    y, question = table.y, split.describe(table.features)
     fig, ax = figure(size=(8, 3.5))
     ax.set(xlim=(-2.8, len(y) + 1.8), ylim=(-1.5, 4.4))
     ax.set_axis_off()
     classes = np.unique(y, return_inverse=True)[1]
-    rows, yes = np.arange(len(y)), split.left_rows(X)
+    rows, yes = np.arange(len(y)), split.left_rows(table.X)
     plot_group(ax, rows, classes, 0, 3)
     ax.text(rows.mean(), 3.65, f"Gini = {fraction(gini(y))}", ha="center")
     terms = []
-    for answer, side, start in ((_("yes"), yes, -2), (_("no"), ~yes, yes.sum() + 2)):
+    for name, side, start in ((question, yes, -2), (_("all the rest"), ~yes, yes.sum() + 2)):
         members = rows[side][np.argsort(classes[side], kind="stable")]
         plot_group(ax, members, classes, start, 0)
         places = start + np.arange(len(members))
         for row, place in zip(members, places, strict=True):
             ax.plot([row, place], [2.55, 0.45], color=tint(COLOURS[classes[row]], 0.45), zorder=0)
         impurity = fraction(gini(y[side]))
-        ax.text(places.mean(), -0.65, f"{answer}\nGini = {impurity}", ha="center", va="top")
+        ax.text(places.mean(), -0.65, f"{name}\nGini = {impurity}", ha="center", va="top")
         terms.append(f"{len(members)}/{len(y)} · {impurity}")
     working = f"{' + '.join(terms)} = {fraction(index)} ≈ {float(index):.2f}"
-    ax.set_title(f"{split.describe(features)}?", fontsize=13)
+    ax.set_title(f"{question}?", fontsize=13)
     fig.supxlabel(_("Gini index: {working}").format(working=working), fontsize=12)
     for k, label in enumerate(np.unique(y)):
         ax.plot([], [], MARKERS[k], color=COLOURS[k], markersize=9, label=label)
-    ax.legend(title=_("class"), loc="upper right", borderaxespad=0)
+    ax.legend(title=table.target, loc="upper right", borderaxespad=0)
     return render(fig, f"{ax.get_title()} {fig.get_supxlabel()}")
 
 

@@ -40,9 +40,11 @@ def plot_split(ax: Axes, x: np.ndarray, y: np.ndarray, s: float, value: Value) -
 def constant_fit(y: np.ndarray, c: float, errors: Mapping[float, float]) -> Picture:
     """The residuals around a constant c, beside the squared error of every constant."""
     fig, (left, right) = figure(1, 2, size=(7.6, 2.9))
-    rows = np.arange(1, len(y) + 1)
-    plot_residuals(left, rows, y, c, (0.5, len(y) + 0.5), BLUE)
-    left.set(xlabel=_("row"), ylabel="y", xticks=rows, ylim=(min(errors) - 0.5, max(errors) + 0.5))
+    rows = np.arange(len(y))
+    plot_residuals(left, rows, y, c, (-0.5, len(y) - 0.5), BLUE)
+    left.set(
+        xlabel=_("row number"), ylabel="y", xticks=rows, ylim=(min(errors) - 0.5, max(errors) + 0.5)
+    )
     left.set_title(_("Residuals around c = {c}").format(c=number(c)))
     right.plot(list(errors), list(errors.values()), color=GREY)
     right.plot(c, errors[c], "o", color=RED, markersize=8)
@@ -83,12 +85,12 @@ def moving_threshold(
     fig, (top, bottom) = figure(2, 1, size=(7, 4.8), sharex=True, height_ratios=(3, 2))
     plot_split(top, x, y, s, value)
     top.set(ylabel=names[1], title=caption(Split(0, threshold=s).describe(names), losses[s]))
-    heights = list(losses.values())
+    heights = np.array(list(losses.values()), dtype=float)
     bottom.stairs(heights, [*losses, x.max()], baseline=None, color=GREY, linewidth=1.5)
     bottom.plot(list(losses), heights, ".", color=GREY)
     bottom.axvline(s, color=RED, linestyle="--", linewidth=1.2)
     bottom.plot(s, losses[s], "o", color=RED, markersize=8)
-    bottom.set(xlabel=names[0], ylabel=_("loss"), ylim=(0, 1.1 * float(max(heights))))
+    bottom.set(xlabel=names[0], ylabel=_("loss"), ylim=(0, 1.1 * heights.max()))
     alt = _("Above, each side of a threshold has its own mean. Below, the loss of every threshold.")
     return render(fig, f"{alt} {top.get_title()}")
 

@@ -82,7 +82,7 @@ def squared_error_working(y: np.ndarray) -> str:
         return ""
     c = leaf_value(y)
     squares = " + ".join(f"({number(target - c)})²" for target in y)
-    return _("The mean is {c}, which leaves {sum}.").format(c=number(c), sum=squares)
+    return _("The mean is {c}, which leaves {sum}.").format(c=round(c, 4), sum=squares)
 
 
 SQUARED_ERROR = Exercise(

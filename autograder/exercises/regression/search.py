@@ -32,11 +32,11 @@ def cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray] | 
         X, y = rng.integers(-3, 4, size=(n, 1 + k % 3)), rng.normal(0, 10, n).round(2)
         yield X, y
         yield X[::-1] * 0.25, (y + 15 * (X[::-1, -1] > 0)).round(2)
-    X, y = rng.permutation(20).reshape(10, 2), rng.integers(100, size=10)
-    yield X, y * 1e6
+    X, y = rng.permutation(20).reshape(10, 2), rng.choice(np.arange(100.0), 10, replace=False)
     yield Within(0, (X * 1e-9, rng.permutation(y)))
     for _case in range(3):
         yield X, rng.permutation(y) * 1e-9
+        yield X, rng.permutation(y) * 1e6
     yield np.array([[1], [2], [3], [4]]), np.array([0, 0, 1e-9, 1e-9])
     yield np.array([[4], [3], [2], [1]]), np.array([2e-9, 0, 0, 0])
 
@@ -141,6 +141,20 @@ def one_column_only(X: np.ndarray, y: np.ndarray) -> Pair | None:
 def last_column_only(X: np.ndarray, y: np.ndarray) -> Pair | None:
     best = lowest(losses(X[:, -1:], y))
     return best and (X.shape[1] - 1, best[1])
+
+
+@FIND_SPLIT.mistake
+def last_candidate(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You return the last split that you try. When you find a better split, remember its loss as
+    well, so that the later ones have to beat it."""
+    return next(reversed(losses(X, y)), None)
+
+
+@FIND_SPLIT.mistake
+def starts_too_low(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You find no split when the targets are huge. If your lowest-so-far starts at some large
+    number, a real loss can be larger still. Start it at `np.inf`."""
+    return lowest({pair: loss for pair, loss in losses(X, y).items() if loss < 1e9})
 
 
 @FIND_SPLIT.mistake
