@@ -71,6 +71,12 @@ def fit(n: int, classes: int) -> Result:
     return race_fits(*trees(classes), *table(n, classes))
 
 
+def gaps() -> Result:
+    X, y = table(10_000, 2)
+    X[np.random.default_rng(0).random(X.shape) < 0.05] = np.nan
+    return race_fits(*trees(2), X, y)
+
+
 def digits() -> Result:
     return race_fits(*trees(10), *load_digits(return_X_y=True))
 
@@ -119,12 +125,13 @@ def memory(classes: int) -> Result:
     return (peak + X.nbytes) / 1e6, X.nbytes / 1e6, "MB"
 
 
-def rows() -> Iterator[tuple[str, Callable[[], Result], float]]:
-    """Each row's name, its measurement, and the ratio that it should stay within."""
+def rows() -> Iterator[tuple[str, Callable[[], Result], float | None]]:
+    """Each row's name, its measurement, and the ratio that it should stay within, if any."""
     for task, classes in TASKS.items():
         for n in 10_000, 100_000:
             yield f"fit, {task}, {n:,} rows", partial(fit, n, classes), 0.7 if classes > 2 else 0.4
     yield "fit, digits", digits, 1.5
+    yield "fit, 2 classes, 10,000 rows, 5% of cells missing", gaps, None
     for task, classes in TASKS.items():
         yield f"predict, {task}, 100,000 rows", partial(predict, classes), 2
     yield "pruning path and growth, regression, 100,000 rows", pruning_path, 0.05
@@ -152,7 +159,7 @@ def main() -> None:
         for name, measure, target in chosen:
             ours, other, unit = measure()
             ratio = ours / other
-            goal = f"{target}{'' if ratio <= target else ', missed'}"
+            goal = "" if target is None else f"{target}{'' if ratio <= target else ', missed'}"
             print(
                 f"| {name} | {ours:.3g} {unit} | {other:.3g} {unit} | {ratio:#.3g} | {goal} |",
                 flush=True,

@@ -79,7 +79,9 @@ def centred(batch: Batch) -> np.ndarray:
     """The targets, shifted so that each node's add up to exactly zero."""
     groups = batch.groups
     mean, remainder = np.divmod(groups.sum(batch.targets), groups.sizes)
-    return batch.targets - groups.spread(mean) - (groups.before < groups.spread(remainder))
+    shifted = batch.targets - groups.spread(mean)
+    shifted[groups.starts] -= remainder
+    return shifted
 
 
 def scan_squares(targets: np.ndarray, groups: Groups, unit: np.ndarray | float) -> Scan:
@@ -87,8 +89,8 @@ def scan_squares(targets: np.ndarray, groups: Groups, unit: np.ndarray | float) 
     weights = unit * (1 / (groups.before + 1) + 1 / np.maximum(groups.after, 1))
 
     def scan(order: np.ndarray) -> np.ndarray:
-        gains = targets.take(order).cumsum(axis=1).astype(float)
-        gains *= gains
+        sums = targets.take(order)
+        gains = np.square(sums.cumsum(axis=1, out=sums), dtype=float)
         gains *= weights
         return gains
 
@@ -121,7 +123,7 @@ class ClassCriterion:
     def gains(self, batch: Batch, ways: Partings) -> np.ndarray:
         counts = self.counts(batch.targets, batch.groups)
         terms = np.zeros((3, len(ways.owner)))  # Of the node, the left side and the right side.
-        for k in counts.any(axis=1).nonzero()[0]:
+        for k in np.flatnonzero(counts.any(axis=1)):
             total, left = counts[k, ways.owner], ways.left_sums(batch.targets == k)
             terms += self.term(np.array([total, left, total - left]))
         n = batch.groups.sizes[ways.owner]
@@ -170,14 +172,18 @@ class Gini(ClassCriterion):
         rises = 2 * mates.runs.before + 1  # Of Σ count² on the left, as each row crosses.
         both = 2 * counts[labels, groups.owner]  # That rise plus the fall on the right.
         squares = self.term(counts).sum(axis=0)
-        at_stop = groups.spread(squares.cumsum())  # Where both running sums stand after a node.
-        at_start, unsplit = at_stop - groups.spread(squares), groups.spread(squares / groups.sizes)
+        unsplit = groups.spread(squares / groups.sizes)
         per_left, per_right = 1 / (groups.before + 1), 1 / np.maximum(groups.after, 1)
 
         def scan(order: np.ndarray) -> np.ndarray:
-            risen = mates.deal(rises, order).cumsum(axis=1)
-            fallen = both.take(order).cumsum(axis=1) - risen
-            return (risen - at_start) * per_left + (at_stop - fallen) * per_right - unsplit
+            left = mates.deal(rises, order)  # Both are (slots, rows): first steps, then sums.
+            right = left - both.take(order)
+            left[:, groups.starts[1:]] -= squares[:-1]  # In each node it runs from 0 to `squares`,
+            right[:, groups.starts] += squares  # and this from `squares` to 0.
+            gains = left.cumsum(axis=1, out=left) * per_left
+            gains += right.cumsum(axis=1, out=right) * per_right
+            gains -= unsplit
+            return gains
 
         return scan
 

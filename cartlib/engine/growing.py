@@ -9,12 +9,15 @@ import numpy as np
 from cartlib.engine.batch import Batch, Groups
 from cartlib.engine.criteria import Criterion, Summary
 from cartlib.engine.questions import NO_FEATURE, SURROGATES, Forks, Questions
-from cartlib.engine.search import BLOCK, Rules, as_votes, find_splits, find_surrogates
+from cartlib.engine.search import Rules, as_votes, find_splits, find_surrogates
 from cartlib.engine.subsets import Proposer, by_mean, for_many_classes, one_against_the_rest
 from cartlib.engine.table import Table
 from cartlib.engine.tree import ArrayTree
 from cartlib.ties import TOLERANCE
 from cartlib.tree import Limits
+
+BATCH = 2**14
+"""About how many rows are searched together. More would not stay in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -40,17 +43,16 @@ class Grower:
             self.limits.min_samples_leaf,
             self.midpoint,
         )
-        has_gaps = np.isnan(self.table.X[:, self.table.has_gaps][rows]).any()
         groups = Groups(np.array([len(rows)]))
         levels, forks = [], []
         for depth in count():  # `rows` holds the rows of this level's nodes, as `groups` says.
             summary = self.criterion.summarise(self.y[rows], groups)
             level = Batch(np.arange(len(groups)), groups, rows, summary.targets)
             splits = Questions.blank(len(level))
-            for batch in level.keep_nodes(self._may_split(groups, summary, depth)).pieces(BLOCK):
+            for batch in level.keep_nodes(self._may_split(groups, summary, depth)).pieces(BATCH):
                 self._split(rules, batch, TOLERANCE * summary.scale, splits, rng)
             parents = level.keep_nodes(splits.feature != NO_FEATURE)
-            fork, sides = send_on(rules, parents, splits, has_gaps)
+            fork, sides = send_on(rules, parents, splits)
             levels.append((groups.sizes, summary.value, summary.cost))
             forks.append(fork)
             if not len(parents):
@@ -70,7 +72,7 @@ class Grower:
         limits, n = self.limits, groups.sizes
         shallow = limits.max_depth is None or depth < limits.max_depth
         large = n >= max(limits.min_samples_split, 2 * limits.min_samples_leaf)
-        impure = (summary.scale > 0) & (summary.cost / n >= limits.min_impurity)
+        impure = (summary.scale > 0) & (summary.cost / n >= limits.min_impurity * (1 - TOLERANCE))
         return shallow & large & impure
 
     def _split(
@@ -101,18 +103,16 @@ class Grower:
             yield np.sort(columns[i : i + self.max_features], axis=0)
 
 
-def send_on(
-    rules: Rules, parents: Batch, splits: Questions, has_gaps: bool
-) -> tuple[Forks, np.ndarray]:
+def send_on(rules: Rules, parents: Batch, splits: Questions) -> tuple[Forks, np.ndarray]:
     """A level's forks, and the side to which they send each row of the nodes that split."""
     X, nodes, size = rules.table.X, parents.groups.spread(parents.nodes), len(splits.feature)
     sides = splits.sides(nodes, X, parents.rows)
     votes = replace(parents, targets=as_votes(sides))
     forks = Forks(splits, None, np.zeros(size, dtype=np.int8))
     forks.majority[parents.nodes] = parents.groups.sum(votes.targets) < 0  # A tie goes left.
-    if has_gaps:
+    if rules.table.has_gaps.any():
         forks.surrogates = Questions.blank(size * SURROGATES)
-        for batch in votes.pieces(BLOCK):
+        for batch in votes.pieces(BATCH):
             find_surrogates(rules, batch, splits, forks.surrogates)
     return forks, forks.settle(sides, nodes, X, parents.rows)
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from heapq import heappop, heappush
+from typing import Any
 
 import numpy as np
 
@@ -21,8 +22,8 @@ class PruningPath:
     leaves: np.ndarray
     """|T|: how many leaves each has."""
 
-    def step_at(self, alpha: np.ndarray | float) -> np.ndarray:
-        """Which subtree is best at this α."""
+    def step_at(self, alpha: np.ndarray | float) -> Any:
+        """Which subtree is best at this α, or at each of them."""
         return self.alphas.searchsorted(alpha * (1 + TOLERANCE), side="right") - 1
 
 

@@ -6,6 +6,7 @@ to the features that won, and finds the question.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from cartlib.engine.subsets import Proposer, Subsets, by_vote
 from cartlib.engine.table import Table
 
 BLOCK = 2**15
-"""How many values to work on at a time, so that a step's arrays stay in the processor's cache."""
+"""About how many values, slots × rows, are scored at a time."""
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,16 @@ class Rules:
 class Search:
     """Both passes over one batch. `features` is (slots, nodes): the columns that each node tries.
 
-    Numeric columns without gaps are plain: they share their rows, so many are scored at once.
+    Plain columns, which are numeric and have no gaps, share their rows, so many are scored at once.
     Any other column is scored alone, on the rows that have a value in it.
     """
 
     def __init__(self, rules: Rules, batch: Batch) -> None:
         self.rules, self.table, self.batch = rules, rules.table, batch
-        self.cuts = self._cuts(batch)
+
+    @cached_property
+    def cuts(self) -> Cuts:
+        return self._cuts(self.batch)
 
     def best_gains(self, features: np.ndarray) -> np.ndarray:
         """(slots, nodes) The most that each feature gains, or −∞ if it allows no question."""
@@ -75,7 +79,7 @@ class Search:
 
     def _plain_blocks(self, features: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """A few slots at a time, with a mask of where they hold a plain column."""
-        plain = (features != NO_FEATURE) & ~(self.table.categorical | self.table.has_gaps)[features]
+        plain = (features != NO_FEATURE) & self.table.plain[features]
         slots = plain.any(axis=1).nonzero()[0]
         step = max(1, BLOCK // len(self.batch.rows))
         for i in range(0, len(slots), step):
@@ -83,13 +87,13 @@ class Search:
 
     def _other_columns(self, features: np.ndarray) -> Iterator[tuple[int, Batch]]:
         """Each column that is not plain, with the nodes that try it and the rows that have it."""
-        for j in (self.table.categorical | self.table.has_gaps).nonzero()[0]:
-            if (tried := (features == j).any(axis=0)).any():
-                batch = self.batch.keep_nodes(tried)
-                if self.table.has_gaps[j]:
-                    batch = batch.keep_rows(~np.isnan(self.table.X[batch.rows, j]))
-                if len(batch):
-                    yield j, batch
+        others = features[(features != NO_FEATURE) & ~self.table.plain[features]]
+        for j in np.bincount(others).nonzero()[0].tolist():
+            batch = self.batch.keep_nodes((features == j).any(axis=0))
+            if self.table.has_gaps[j]:
+                batch = batch.keep_rows(~np.isnan(self.table.X[batch.rows, j]))
+            if len(batch):
+                yield j, batch
 
     def _cuts(self, batch: Batch) -> Cuts:
         return Cuts(self.table, batch, self.rules.scorer, self.rules.min_leaf)

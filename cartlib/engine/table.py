@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from cartlib.engine.batch import Batch
+
 
 class Table:
     """Features as numbers. A category is a code from 0 up, and a gap is NaN."""
@@ -10,11 +12,22 @@ class Table:
         self.X = np.ascontiguousarray(X, dtype=float)  # (rows, columns)
         self.categorical = categorical  # (columns,)
         self.has_gaps = np.isnan(self.X).any(axis=0)  # (columns,)
-        self.ranks = np.empty(X.shape[::-1], dtype=np.int32)  # (columns, rows)
+        self.plain = ~(self.categorical | self.has_gaps)  # Numeric, with a value in every row.
+        self.ranks = np.empty(X.shape[::-1], dtype=np.uint32)  # (columns, rows)
         for j, x in enumerate(self.X.T):
-            self.ranks[j] = np.unique(x, return_inverse=True)[1]  # Equal values share a rank.
-        self.rank_bits = int(self.ranks.max()).bit_length()
+            self.ranks[j] = rank(x.copy())
+        self.n_ranks = int(self.ranks.max()) + 1
 
-    def ranks_at(self, rows: np.ndarray, features: np.ndarray) -> np.ndarray:
-        """The rank of each cell. The two arguments broadcast."""
-        return self.ranks.take(features * len(self.X) + rows)
+    def ranks_in(self, batch: Batch, features: np.ndarray) -> np.ndarray:
+        """Each row's rank in the columns that its node tries: (slots, nodes) → (slots, rows)."""
+        cells = batch.groups.spread(features * len(self.X))
+        cells += batch.rows
+        return self.ranks.take(cells)
+
+
+def rank(x: np.ndarray) -> np.ndarray:
+    """How many distinct values are smaller than each. A gap's rank means nothing."""
+    order, ranks = x.argsort(), np.zeros(len(x), dtype=np.uint32)
+    rising = x[order]
+    ranks[order[1:]] = (rising[1:] > rising[:-1]).cumsum()
+    return ranks

@@ -14,7 +14,7 @@ from cartlib.estimators import parameters
 from cartlib.estimators.inputs import Schema, as_classes, as_frame, as_numbers, as_targets
 from cartlib.tree import Limits
 
-CLASS_CRITERIA = {"gini": Gini, "entropy": Entropy}
+CLASS_CRITERIA: dict[str, type[Gini | Entropy]] = {"gini": Gini, "entropy": Entropy}
 
 
 class Estimator(BaseEstimator):
@@ -24,7 +24,9 @@ class Estimator(BaseEstimator):
 
     def _store(self, arguments: dict[str, Any]) -> None:
         """Keep each argument of __init__ under its own name, as scikit-learn requires."""
-        vars(self).update({name: value for name, value in arguments.items() if name != "self"})
+        for name, value in arguments.items():
+            if name != "self":
+                setattr(self, name, value)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

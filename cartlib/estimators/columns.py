@@ -5,6 +5,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from math import floor
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -31,7 +32,7 @@ class Numbers:
         return values.to_numpy(dtype=float)
 
     def decode(self, x: float) -> Any:
-        return self.origin + int(x // 1) if self.origin else x
+        return self.origin + floor(x) if self.origin else x
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,20 @@ class Times:
         return (elapsed // MICROSECOND).to_numpy(dtype=float)
 
     def decode(self, x: float) -> Any:
-        return self.origin + (int(x) * MICROSECOND).to_pytimedelta()
+        return self.origin + (floor(x) * MICROSECOND).to_pytimedelta()
+
+
+@dataclass(frozen=True)
+class Periods:
+    """Months, quarters and the like become their serial numbers."""
+
+    frequency: str
+
+    def encode(self, values: pd.Series) -> np.ndarray:
+        return pd.PeriodIndex(values, freq=self.frequency).asi8.astype(float)
+
+    def decode(self, x: float) -> Any:
+        return pd.Period(ordinal=floor(x), freq=self.frequency)
 
 
 class Categories:
@@ -72,7 +86,7 @@ class Categories:
         return np.array([self.places.get(value, unseen) for value in distinct.tolist()])[codes]
 
 
-Column: TypeAlias = Numbers | Times | Categories
+Column: TypeAlias = Numbers | Times | Periods | Categories
 
 
 def column_for(values: pd.Series) -> Column:
@@ -89,9 +103,11 @@ def column_for(values: pd.Series) -> Column:
         return Times(first if type(first) is date else pd.Timestamp(first))
     if kind in DURATIONS:
         return Times(0 * MICROSECOND)
+    if kind == "period":
+        return Periods(present.iloc[0].freqstr)
     if kind == "boolean":
         return Categories([False, True], ordered=True)
-    if kind in ("string", "bytes", "period", "time", "interval"):
+    if kind in ("string", "bytes", "interval"):
         return Categories(sorted(present.unique()))
     types = ", ".join(sorted({type(value).__name__ for value in present}))
     raise TypeError(

@@ -31,7 +31,11 @@ def fit_member(tree: BaseTree, grower: Grower) -> tuple[BaseTree, np.ndarray, np
 
 
 class BaseForest(Estimator):
-    """What regression and classification forests share."""
+    """What regression and classification forests share.
+
+    Each kind says how its votes are counted: _empty_tally makes room for some rows' votes, _add
+    puts in one tree's, and _losses says how wrong the result is.
+    """
 
     # Folds of a bootstrap sample would share rows, so no α is chosen by cross-validation.
     _allowed: ClassVar = parameters.ALLOWED | {"alpha": [parameters.NONE, parameters.AMOUNT]}

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 from sklearn.utils import check_array, column_or_1d
-from sklearn.utils.multiclass import type_of_target
 
 from cartlib.engine.table import Table
-from cartlib.estimators.columns import Categories, Column, Numbers, column_for
+from cartlib.estimators.columns import NUMBERS, Categories, Column, Numbers, column_for
 
 LARGEST_TARGET = 1e100
 """Costs are sums of squares, so targets beyond this, or all within 1 / this, have none."""
@@ -38,9 +37,11 @@ class Schema:
             twice = self.labels[self.labels.duplicated()].unique().tolist()
             raise ValueError(f"X has more than one column named {twice}. Rename or drop them.")
         self.columns: list[Column] = []
-        for label, values in frame.items():
-            with naming(label):
-                self.columns.append(Numbers() if values.dtype.kind == "f" else column_for(values))
+        for j, dtype in enumerate(frame.dtypes):
+            with naming(self.labels[j]):
+                self.columns.append(
+                    Numbers() if dtype.kind == "f" else column_for(frame.iloc[:, j])
+                )
 
     @property
     def names(self) -> list[str]:
@@ -111,10 +112,12 @@ def as_targets(y: Any, n_rows: int) -> np.ndarray:
 
 def as_numbers(y: np.ndarray) -> np.ndarray:
     """Regression targets, as floats whose squares can be added up."""
-    try:
-        y = y.astype(float)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"The target y must be numbers ({error}). Use a classifier.") from None
+    if infer_dtype(y) not in (*NUMBERS, "boolean"):
+        raise ValueError(
+            f"The target y must be numbers, but it starts with {str(y[0])!r}. "
+            "Convert it, or use a classifier."
+        )
+    y = y.astype(float)
     if (largest := np.abs(y).max()) > LARGEST_TARGET:
         raise ValueError(
             f"The target y reaches {largest:g}, beyond {LARGEST_TARGET:g}. Rescale it."
@@ -129,7 +132,7 @@ def as_numbers(y: np.ndarray) -> np.ndarray:
 def as_classes(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and each row's place among them."""
     classes, labels = np.unique(y, return_inverse=True)
-    if y.dtype.kind == "f" and type_of_target(y, input_name="y") == "continuous":
+    if y.dtype.kind == "f" and not (np.isfinite(y) & (y == y.round())).all():
         raise ValueError("Unknown label type: the target y is continuous. Use a regressor.")
     if len(classes) > MOST_CLASSES:
         raise ValueError(

@@ -5,6 +5,8 @@ from math import log2, sqrt
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
+from numpy.random import RandomState
+
 Kind: TypeAlias = tuple[str, Callable[[Any], bool]]
 """Some values, in words and as a test."""
 
@@ -39,6 +41,7 @@ ALLOWED: dict[str, list[Kind]] = {
     "threshold": [word("observed"), word("midpoint")],
     "categorical_split": [word("subset"), word("one_vs_rest")],
     "prune_cost": [word("impurity"), word("error")],
+    "random_state": [NONE, integer(0), ("a RandomState", lambda x: isinstance(x, RandomState))],
     "n_estimators": [integer(1)],
     "max_features": [NONE, integer(1), SHARE, word("sqrt"), word("log2")],
     "n_jobs": [NONE, ("an integer other than 0", lambda x: is_a(Integral, x) and x != 0)],

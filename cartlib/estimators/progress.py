@@ -5,7 +5,7 @@ from time import monotonic
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress
 
 from cartlib.i18n import _
 
@@ -17,15 +17,16 @@ PATIENCE = 5.0
 
 def with_progress(items: Iterable[Item], total: int, wanted: bool) -> Iterator[Item]:
     """The same items. The bar shows in a terminal or a notebook, and clears itself at the end."""
-    remaining, start = iter(items), monotonic()
-    for done, item in enumerate(remaining, start=1):
-        yield item
-        if wanted and monotonic() - start > PATIENCE:
-            console = Console(stderr=True)
-            if console.is_terminal or console.is_jupyter:
-                label = _("Growing trees")
-                remaining = iter(
-                    track(remaining, label, total, completed=done, console=console, transient=True)
-                )
-            break
-    yield from remaining
+    console, start = Console(stderr=True), monotonic()
+    bar = Progress(console=console, transient=True)
+    task = bar.add_task(_("Growing trees"), total=total)
+    visible = wanted and (console.is_terminal or console.is_jupyter)
+    try:
+        for item in items:
+            yield item
+            bar.advance(task)
+            if visible and monotonic() - start > PATIENCE:
+                bar.start()
+    finally:
+        if bar.live.is_started:
+            bar.stop()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cartlib.engine.questions import LEFT, RIGHT, SURROGATES, UNKNOWN, Questions
+from cartlib.engine.questions import LEFT, NO_FEATURE, RIGHT, SURROGATES, UNKNOWN, Questions
 from cartlib.engine.tree import ArrayTree
 from cartlib.estimators.columns import Categories
 from cartlib.estimators.inputs import Schema
@@ -34,13 +34,17 @@ class Reader:
     def node(self) -> Node:
         """The whole tree. Children have higher numbers than parents, so it is built backwards."""
         tree, built = self.tree, dict[int, Node]()
-        facts = list(zip(tree.n.tolist(), self.values, tree.cost.tolist(), strict=True))
+        n, cost = tree.n.tolist(), tree.cost.tolist()
         for t, left in reversed(list(enumerate(tree.left.tolist()))):
             if left == t:
-                built[t] = Node(*facts[t])
+                built[t] = Node(n[t], self.values[t], cost[t])
             else:
-                split = self.split(tree.forks.splits, t)
-                built[t] = Node(*facts[t], split, built.pop(left), built.pop(left + 1))
+                split, yes, no = (
+                    self.split(tree.forks.splits, t),
+                    built.pop(left),
+                    built.pop(left + 1),
+                )
+                built[t] = Node(n[t], self.values[t], cost[t], split, yes, no)
         return built[0]
 
     def rules(self) -> str:
@@ -94,7 +98,7 @@ class Reader:
         """What happens to the row at node t."""
         forks, answers = self.tree.forks, {LEFT: _("yes"), RIGHT: _("no")}
 
-        def ask(questions: Questions, q: int) -> tuple[int, str, str]:
+        def ask(questions: Questions, q: int) -> tuple[int, str, Any]:
             """The side to which a question sends the row, its words, and the row's value."""
             side = int(questions.sides(np.array([q]), X, np.array([0]))[0])
             split = self.split(questions, q)
@@ -110,7 +114,7 @@ class Reader:
             question=question, why=why.format(value=value)
         )
         for q in range(t * SURROGATES, (t + 1) * SURROGATES):
-            if not forks.surrogates or forks.surrogates.feature[q] < 0:
+            if not forks.surrogates or forks.surrogates.feature[q] == NO_FEATURE:
                 break
             side, question, value = ask(forks.surrogates, q)
             if side != UNKNOWN:

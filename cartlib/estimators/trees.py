@@ -15,6 +15,7 @@ from cartlib.engine.growing import Grower
 from cartlib.engine.pruning import PruningPath, weakest_links
 from cartlib.engine.tree import ArrayTree
 from cartlib.engine.validation import choose, cross_validate
+from cartlib.estimators import parameters
 from cartlib.estimators.base import Estimator, as_shares
 from cartlib.estimators.reading import Reader
 from cartlib.tree import Node
@@ -27,6 +28,9 @@ FOLDS = 10
 
 class BaseTree(Estimator):
     """What regression and classification trees share."""
+
+    _path: PruningPath | None
+    """The unpruned tree's path, kept if the tree has been pruned."""
 
     def fit(self, X: Any, y: Any) -> Self:
         """Grow the tree on a DataFrame or an array, and prune it as `alpha` says."""
@@ -44,7 +48,7 @@ class BaseTree(Estimator):
 
     def _keep(self, tree: ArrayTree, alpha: float | None) -> Self:
         """Finish a fit with this tree, pruned at α."""
-        self._path: PruningPath | None = None
+        self._path = None
         if alpha is not None:
             self._path, steps = weakest_links(tree)
             tree = tree.pruned(steps > self._path.step_at(alpha))
@@ -102,11 +106,11 @@ class BaseTree(Estimator):
 
     def to_node(self) -> Node:
         """The tree as the lessons' Node, without its surrogates."""
-        return self._reader().node()
+        return self._reader(self.tree_).node()
 
     def rules(self) -> str:
         """One line for each leaf: what its rows have in common, and what it predicts."""
-        return self._reader().rules()
+        return self._reader(self.tree_).rules()
 
     def explain(self, row: Any) -> str:
         """The questions that one row meets, and its answers. It may be a Series, dict or list."""
@@ -116,13 +120,18 @@ class BaseTree(Estimator):
         if len(frame) != 1:
             raise ValueError(f"explain takes one row, but was given {len(frame)}.")
         values = frame.astype(object).iloc[0].tolist()
-        return self._reader().explain(values, self._schema.encode(frame))
+        return self._reader(self.tree_).explain(values, self._schema.encode(frame))
 
     def draw(self, max_depth: int | None = None) -> Picture:
         """A picture of the tree, down to max_depth or as deep as stays readable."""
-        from cartlib.draw.trees import tree
+        from cartlib.draw.trees import MOST_NODES, tree
 
-        reader = self._reader()
+        parameters.check({"max_depth": max_depth}, self._allowed)
+        # A large tree is slow to convert, so it is cut just below the nodes that can be shown.
+        full, shown = self.tree_, MOST_NODES
+        if max_depth is not None:
+            shown = list(full.levels())[: max_depth + 1][-1].stop
+        reader = self._reader(full.pruned(full.is_inner & (np.arange(len(full.n)) < shown)))
         return tree(reader.node(), reader.names, max_depth=max_depth, classes=reader.classes)
 
     def plot_cv(self) -> Picture:
@@ -136,8 +145,8 @@ class BaseTree(Estimator):
         best = choose(loss, se, one_se=False)
         return cv_curve(leaves, loss, se, best, chosen, is_classifier(self))
 
-    def _reader(self) -> Reader:
-        return Reader(self.tree_, self._schema, self.classes_ if is_classifier(self) else None)
+    def _reader(self, tree: ArrayTree) -> Reader:
+        return Reader(tree, self._schema, self.classes_ if is_classifier(self) else None)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if self.__sklearn_is_fitted__():

@@ -99,8 +99,8 @@ def test_the_size_of_a_batch_does_not_change_the_tree(target, monkeypatch):
     frame = table.frame.dropna(subset=target)
     tree = TreeClassifier() if target == "species" else TreeRegressor(max_depth=5)
     whole = tree.fit(frame[table.features], frame[target]).to_node()
-    for module in growing, search:
-        monkeypatch.setattr(module, "BLOCK", 40)
+    monkeypatch.setattr(growing, "BATCH", 40)
+    monkeypatch.setattr(search, "BLOCK", 90)
     assert tree.fit(frame[table.features], frame[target]).to_node() == whole
 
 

@@ -29,6 +29,9 @@ def fit(oracle, **settings):
     frame = pd.read_csv(DATA / f"{oracle['table']}.csv").dropna(subset=oracle["drop_rows_without"])
     kind = TreeRegressor if oracle["settings"]["criterion"] == "squared_error" else TreeClassifier
     X = frame[oracle["features"]]
+    if "gap_period" in oracle:
+        i, j = np.indices(X.shape)
+        X = X.mask(i % (oracle["gap_period"] + j) == j)
     return kind(**oracle["settings"] | settings).fit(X, frame[oracle["target"]]), X
 
 
