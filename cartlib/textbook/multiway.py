@@ -63,8 +63,8 @@ def grow_multiway(
     j = first_best({j: -gain for j, gain in scores.items() if gain > TOLERANCE})
     if j is None:
         return leaf
-    x = X[:, j]
-    children = {a: grow_multiway(X[x == a], y[x == a], score, [*used, j]) for a in np.unique(x)}
+    x, values = X[:, j], np.unique(X[:, j]).tolist()
+    children = {a: grow_multiway(X[x == a], y[x == a], score, [*used, j]) for a in values}
     return MultiNode(leaf.n, leaf.value, leaf.cost, j, children)
     ### END SOLUTION
 

@@ -15,6 +15,7 @@ from cartlib.text import number
 
 def cases(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
     pair, mixed = np.array([0, 2]), np.array(["a", "b"])
+    cost: Cost
     for y, cost, impurity in ((pair, squared_error, 1), (mixed, gini_cost, 0.5)):
         yield y, cost, 0, Limits()
         yield y, cost, 0, Limits(max_depth=0)
@@ -32,7 +33,7 @@ def cases(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
     yield np.array([1e9, 1e9, 1e9 + 1]), squared_error, 0, Limits()
     yield np.array(["a", "b", "a"]), gini_cost, 5, Limits(max_depth=3)
     for k in range(24):
-        n, depth = rng.integers(4, 20), rng.integers(1, 6)
+        n, depth = int(rng.integers(4, 20)), int(rng.integers(1, 6))
         y, cost, _value = random_task(rng, n, classes=k % 8 < 4)
         impurity = cost(y) / n
         # Every limit is just short of stopping the node. Then one of them, or none, is tightened.

@@ -117,11 +117,13 @@ def ask(X: np.ndarray, y: np.ndarray, rules: Rules, path: list[Split]) -> Split 
     return best_question(X, y, rules.cost, rules.categorical, rules.limits.min_samples_leaf)
 
 
-def grown(X: np.ndarray, y: np.ndarray, given: tuple[Any, ...], choose: Callable = ask) -> Node:
-    """The tree in which `choose`, a mistake's version of `ask`, decides at each node."""
-    rules = Rules(*given)
+def grown(
+    X: np.ndarray, y: np.ndarray, given: tuple[Any, ...], choose: Callable = ask, **below: Any
+) -> Node:
+    """The tree in which `choose` stands for `ask`, and `below` replaces rules under the root."""
 
     def grow(X: np.ndarray, y: np.ndarray, path: list[Split]) -> Node:
+        rules = Rules(*given)._replace(**below) if path else Rules(*given)
         facts = len(y), rules.value(y), rules.cost(y)
         if (split := choose(X, y, rules, path)) is None:
             return Node(*facts)
@@ -145,29 +147,40 @@ def depth_stands_still(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
     return grown(X, y, given, lambda X, y, rules, path: ask(X, y, rules, []))
 
 
+def with_depth_moved(step: int, *given: Any) -> tuple[Any, ...]:
+    *others, limits = given
+    if limits.max_depth is None:
+        return given
+    return *others, replace(limits, max_depth=max(limits.max_depth + step, 0))
+
+
 @GROW_TREE.mistake
 def depth_off_by_one(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
     """Your tree misses `max_depth` by one level. The root has depth 0, so `max_depth=1` allows one
     question and two leaves."""
-    return grown(X, y, given, lambda X, y, rules, path: ask(X, y, rules, [*path, None]))
+    return grown(X, y, with_depth_moved(-1, *given))
 
 
 @GROW_TREE.variant(depth_off_by_one)
 def depth_one_behind(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
-    *others, limits = given
-    deeper = None if limits.max_depth is None else limits.max_depth + 1
-    return grown(X, y, (*others, replace(limits, max_depth=deeper)))
+    return grown(X, y, with_depth_moved(1, *given))
 
 
 @GROW_TREE.mistake
-def limits_not_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
-    """Your root obeys `limits`, but the nodes below it do not. An argument that is left out of a
-    recursive call falls back to its default."""
+def rules_not_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
+    """Your root obeys the arguments that it was given, but the nodes below it do not. An argument
+    that is left out of a recursive call falls back to its default."""
+    return grown(X, y, given, limits=Limits())
 
-    def choose(X: np.ndarray, y: np.ndarray, rules: Rules, path: list[Split]) -> Split | None:
-        return ask(X, y, rules._replace(limits=Limits()) if path else rules, path)
 
-    return grown(X, y, given, choose)
+@GROW_TREE.variant(rules_not_handed_on)
+def categorical_not_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
+    return grown(X, y, given, categorical=())
+
+
+@GROW_TREE.variant(rules_not_handed_on)
+def nothing_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
+    return grown(X, y, given, **Rules(squared_error, leaf_value, (), Limits())._asdict())
 
 
 @GROW_TREE.mistake

@@ -25,6 +25,8 @@ TABLES = (
     "u:a u:b u:b",
     "u:a v:b",
     "u:a v:b w:a",
+    "u:a u:a u:b v:b",
+    "u:a v:b v:c v:c",
     "u:a u:b v:a v:b",
     "up:a uq:b vp:b vq:a",
     "up:a uq:b vp:c vq:c",
@@ -127,6 +129,38 @@ def lowest_score(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
     def pick(X: np.ndarray, y: np.ndarray, used: list[int]) -> int | None:
         scores = {j: score(x, y) for j, x in enumerate(X.T) if j not in used}
         return first_best({j: gain for j, gain in scores.items() if gain > TOLERANCE})
+
+    return grown(X, y, pick)
+
+
+@GROW_MULTIWAY.variant(lowest_score)
+def lowest_even_if_zero(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
+    def pick(X: np.ndarray, y: np.ndarray, used: list[int]) -> int | None:
+        j = first_best({j: score(x, y) for j, x in enumerate(X.T) if j not in used})
+        return j if j is not None and score(X[:, j], y) > TOLERANCE else None
+
+    return grown(X, y, pick)
+
+
+@GROW_MULTIWAY.mistake
+def no_feature_left(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
+    """Your function takes the best of an empty collection. Deep in the tree every feature may have
+    been used, and such a node is a leaf even if its labels are mixed."""
+
+    def pick(X: np.ndarray, y: np.ndarray, used: list[int]) -> int | None:
+        highest = max(score(x, y) for j, x in enumerate(X.T) if j not in used)
+        return choose(X, y, score, used) if highest > TOLERANCE else None
+
+    return grown(X, y, pick)
+
+
+@GROW_MULTIWAY.variant(no_feature_left)
+def no_feature_left_for_mixed_labels(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
+    def pick(X: np.ndarray, y: np.ndarray, used: list[int]) -> int | None:
+        if len(set(y)) == 1:
+            return None
+        highest = max(score(x, y) for j, x in enumerate(X.T) if j not in used)
+        return choose(X, y, score, used) if highest > TOLERANCE else None
 
     return grown(X, y, pick)
 

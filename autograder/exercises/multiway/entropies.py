@@ -83,7 +83,7 @@ def counts_for_shares(y: np.ndarray) -> float:
     """Your results match the formula with counts in place of shares. Shares add up to 1, so twice
     as many rows in the same mix have the same entropy."""
     counts = np.unique(y, return_counts=True)[1]
-    return -np.sum(counts * np.log2(counts))
+    return -float(np.sum(counts * np.log2(counts)))
 
 
 @ENTROPY.mistake

@@ -33,12 +33,12 @@ def cases(rng: np.random.Generator) -> Iterator[tuple[MultiNode, float]]:
     pure = tree(0)
     pair, triple = tree(4, pure, pure), tree(6, pure, pure, tree(1))
     weak_on_strong, strong_on_weak = tree(5, pair, pure), tree(20, pair, triple)
-    alphas = [
+    alphas: list[tuple[MultiNode, list[float]]] = [
         (tree(3), [1]),
         (tree(2, tree(1), tree(1)), [0]),
         (pair, [0, 3, 4, 5]),
         (triple, [2, 2.5, 3]),
-        (weak_on_strong, [2, 2.5, 3, 3.5]),
+        (weak_on_strong, [2, 3, 3.5]),
         (strong_on_weak, [3, 5, 7, 12]),
         (tree(13, tree(8, pair, pure), pure), [4.5, 6]),
         (tree(2**-18, tree(2**-20), tree(2**-20)), [2**-20]),
