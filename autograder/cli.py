@@ -14,6 +14,7 @@ from rich.text import Text
 from typer.core import TyperGroup
 
 from autograder import answers, material, own_package
+from autograder.classroom import commands as classroom
 from autograder.errors import UserError
 from autograder.judge.extract import Program
 from autograder.judge.report import LOOKS
@@ -119,6 +120,10 @@ def progress(folder: Folder = None) -> None:
         table.add_row(lesson, f"{sum(done.values())}/{len(done)}", Text("\n").join(marks))
     console.print(table, soft_wrap=False)
     say_what_is_next(workspace)
+
+
+for command in (classroom.teach, classroom.release, classroom.grade):
+    app.command()(command)
 
 
 def say_what_is_next(workspace: Workspace) -> None:

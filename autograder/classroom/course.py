@@ -1,0 +1,119 @@
+"""A course: an nbgrader folder, with a secret seed and cartlib's own records beside it."""
+
+import os
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Literal, Self
+
+from filelock import FileLock, Timeout
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from autograder.classroom import storage
+from autograder.errors import UserError
+from autograder.syllabus import LESSONS
+from cartlib.i18n import _, set_language
+
+SETTINGS = "cartlib-course.json"
+CONFIG = "nbgrader_config.py"
+
+Step = Literal["source", "release", "submitted", "autograded", "feedback"]
+
+
+@dataclass
+class Settings:
+    language: str
+    seed: int
+    """Draws the hidden cases."""
+    digests: dict[str, str] = field(default_factory=dict)
+    """Each source notebook as we wrote it, to tell whether the instructor has edited it."""
+
+
+class Course:
+    def __init__(self, root: Path, config: Config | None = None) -> None:
+        """Open a course and speak its language. nbgrader passes the config that it has loaded."""
+        settings = storage.load(root / SETTINGS, Settings)
+        if settings is None or not (root / CONFIG).exists():
+            text = _("{folder} is not a course. Go to one, or make one with `cartlib teach DIR`.")
+            raise UserError(text.format(folder=root))
+        set_language(settings.language)
+        self.root, self.settings = root.resolve(), settings
+        self.config = config or read_config(self.root)
+        self.directory = CourseDirectory(config=self.config, root=str(self.root))
+
+    @classmethod
+    def here(cls) -> Self:
+        """The course that holds the working directory."""
+        folders = [Path.cwd(), *Path.cwd().parents]
+        return cls(next((folder for folder in folders if (folder / SETTINGS).exists()), Path.cwd()))
+
+    @property
+    def is_confined(self) -> bool:
+        return self.config.Cartlib.get("sandbox") is not False
+
+    def lesson(self, name: str) -> str:
+        """The assignment of this name, as a shell may have completed it."""
+        lesson = Path(name).name
+        if lesson not in LESSONS:
+            nearest = get_close_matches(lesson, LESSONS, n=1, cutoff=0)[0]
+            text = _("There is no assignment called {name}. Did you mean {nearest}?")
+            raise UserError(text.format(name=name, nearest=nearest))
+        if not self.notebook("source", lesson).exists():
+            text = _("{path} is missing. Run `cartlib teach` on this course to add it.")
+            raise UserError(text.format(path=self.notebook("source", lesson)))
+        return lesson
+
+    def folder(self, step: Step, lesson: str, student: str = ".") -> Path:
+        name = getattr(self.directory, f"{step}_directory")
+        return Path(self.directory.format_path(name, storage.on_disk(student), lesson))
+
+    def notebook(self, step: Step, lesson: str, student: str = ".") -> Path:
+        return self.folder(step, lesson, student) / f"{lesson}.ipynb"
+
+    def feedback(self, lesson: str, student: str) -> Path:
+        return self.notebook("feedback", lesson, student).with_suffix(".html")
+
+    def grades(self, lesson: str) -> Path:
+        return self.root / "grades" / lesson
+
+    def superseded(self, lesson: str, student: str) -> Path:
+        return self.root / "superseded" / storage.on_disk(student) / lesson
+
+    def records(self, lesson: str) -> Path:
+        return self.root / "records" / lesson
+
+    def record(self, kind: Literal["receipts", "results"], lesson: str, student: str) -> Path:
+        return self.records(lesson) / kind / storage.on_disk(f"{student}.json")
+
+    def receipts(self, lesson: str) -> list[Path]:
+        return sorted((self.records(lesson) / "receipts").glob("*.json"))
+
+    def gradebook(self) -> Gradebook:
+        scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
+        if scripts not in path.split(os.pathsep):  # A new gradebook runs the `alembic` command.
+            os.environ["PATH"] = os.pathsep.join([scripts, path])
+        return Gradebook(self.directory.db_url, self.directory.course_id)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the only writer. The lock ends with the process, however that ends."""
+        try:
+            held = FileLock(self.root / ".lock").acquire(timeout=0)
+        except Timeout as error:
+            text = _("Another run is already at work in {folder}. Wait for it to finish.")
+            raise UserError(text.format(folder=self.root)) from error
+        with held:
+            yield
+
+
+def read_config(root: Path) -> Config:
+    try:
+        return PyFileConfigLoader(CONFIG, path=str(root)).load_config()
+    except Exception as error:
+        text = _("{path} has an error: {error}")
+        raise UserError(text.format(path=root / CONFIG, error=error)) from error

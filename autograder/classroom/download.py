@@ -1,0 +1,141 @@
+"""The files in a folder or a zip, listed without trusting their names or their sizes."""
+
+import os
+import re
+import shutil
+import stat
+import zipfile
+import zlib
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from tempfile import mkdtemp
+
+import chardet
+
+from autograder.answers import LARGEST_FILE
+from autograder.classroom.storage import from_disk
+from autograder.errors import UserError
+from cartlib.i18n import _
+
+LARGEST_DOWNLOAD = 8 * 2**30
+MOST_ENTRIES = 500_000
+NOTEBOOKS = (".ipynb", ".ipynb.json", ".ipynb.txt")  # Some browsers add the second suffix.
+CLUTTER = re.compile(r"(^|/)(\.|__MACOSX/|(Thumbs\.db|desktop\.ini)$)|-checkpoint\.ipynb$")
+UTF8_FLAG = 0x800
+BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+
+
+@dataclass(frozen=True)
+class File:
+    name: PurePosixPath
+    """Its path within the download."""
+    path: Path
+    """Where to read it. Of a zip's entries, only those that are `needed` are there."""
+    modified: tuple[float, ...] = ()
+    problem: str = ""
+    """Why it may not be read."""
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.name.name.lower().endswith(NOTEBOOKS)
+
+    @property
+    def is_zip(self) -> bool:
+        return self.name.suffix.lower() == ".zip"
+
+    @property
+    def is_timestamp(self) -> bool:
+        return self.name.name == "timestamp.txt"
+
+    @property
+    def is_needed(self) -> bool:
+        return self.is_notebook or self.is_zip or self.is_timestamp
+
+
+def files_in(download: Path, scratch: Path) -> list[File]:
+    """The files of a whole class."""
+    if download.is_dir():
+        return walk(download)
+    return unpack(
+        File(PurePosixPath(from_disk(download.name)), download), scratch, LARGEST_DOWNLOAD
+    )
+
+
+def walk(folder: Path) -> list[File]:
+    files = []
+    for parent, folders, names in os.walk(folder):
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        for path in (Path(parent, name) for name in sorted(names + links)):
+            name, facts = from_disk(path.relative_to(folder).as_posix()), path.lstat()
+            file = sized(File(PurePosixPath(name), path, (facts.st_mtime,)), facts.st_size)
+            if not CLUTTER.search(name):
+                is_regular = stat.S_ISREG(facts.st_mode)
+                files.append(file if is_regular else replace(file, problem=is_link(name)))
+    return files
+
+
+def sized(file: File, size: int) -> File:
+    text = _("{name} is larger than {size} MB.").format(name=file.name, size=LARGEST_FILE >> 20)
+    return replace(file, problem=text) if file.is_needed and size > LARGEST_FILE else file
+
+
+def is_link(name: str) -> str:
+    return _("{name} is a link, not a file.").format(name=name)
+
+
+def unpack(archive: File, scratch: Path, limit: int) -> list[File]:
+    """A zip's files. None is unpacked unless all are safe, and none under its own name."""
+    folder = Path(mkdtemp(dir=scratch))
+    try:
+        with zipfile.ZipFile(archive.path) as zipped:
+            entries = vetted(zipped.infolist(), folder, limit)
+            for entry, file in entries:
+                if file.is_needed and not file.problem:
+                    with zipped.open(entry) as source, file.path.open("wb") as target:
+                        shutil.copyfileobj(source, target)  # It stops at the declared size.
+    except BAD_ZIP as error:
+        text = _("{name} cannot be read as a zip file ({error}).")
+        raise UserError(text.format(name=archive.name, error=error)) from error
+    except UserError as error:
+        text = _("{name} is refused. {cause}")
+        raise UserError(text.format(name=archive.name, cause=error)) from error
+    return [file for _entry, file in entries]
+
+
+def vetted(
+    entries: list[zipfile.ZipInfo], folder: Path, limit: int
+) -> list[tuple[zipfile.ZipInfo, File]]:
+    if len(entries) > MOST_ENTRIES:
+        raise UserError(_("It has more than {count:,} entries.").format(count=MOST_ENTRIES))
+    kept, total = [], 0
+    for number, (entry, name) in enumerate(zip(entries, names_of(entries), strict=True)):
+        if re.search(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)", name):
+            raise UserError(_("{name} points outside the archive.").format(name=name))
+        if stat.S_ISLNK(entry.external_attr >> 16):
+            raise UserError(is_link(name))
+        file = File(PurePosixPath(name), folder / str(number), entry.date_time)
+        if name.endswith("/") or not file.name.parts or CLUTTER.search(str(file.name)):
+            continue
+        file = sized(file, entry.file_size)
+        total += entry.file_size if file.is_needed and not file.problem else 0
+        if total > limit:
+            text = _("With {name}, it unpacks to more than {size:,} MB.")
+            raise UserError(text.format(name=name, size=limit >> 20))
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # Python unpacks the other methods without regard to the declared size.
+            raise UserError(_("{name} is packed by an unusual method.").format(name=name))
+        kept.append((entry, file))
+    return kept
+
+
+def names_of(entries: list[zipfile.ZipInfo]) -> list[str]:
+    """Windows and macOS write names in their own encodings, and do not say so."""
+    raw = {e: e.filename.encode("cp437", "replace") for e in entries if not e.flag_bits & UTF8_FLAG}
+    sample = b"\n".join(name for name in raw.values() if not name.isascii())
+    encoding = chardet.detect(
+        sample, include_encodings=["utf-8", "gb18030", "cp437"], no_match_encoding="cp437"
+    )["encoding"]
+    names = [
+        raw[e].decode(encoding or "cp437", "replace") if e in raw else e.filename for e in entries
+    ]
+    return [name.replace("\\", "/") for name in names]

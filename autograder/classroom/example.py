@@ -1,0 +1,88 @@
+"""A made-up class, as Canvas would hand it over, for trying out the grading."""
+
+import copy
+import io
+import json
+import random
+import zipfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from autograder import editions
+from autograder.classroom import storage
+from autograder.classroom.course import Course
+from autograder.classroom.handout import student_version
+from autograder.classroom.marks import as_csv
+from autograder.classroom.paper import part_id
+from autograder.exercises import exercise
+from autograder.exercises.kit import as_answer
+from autograder.syllabus import SOLUTION, exercises, functions
+from cartlib.i18n import _
+
+LESSON, ANOTHER_LESSON = "03_gini", "02_regression_split"
+SIZE = 30
+FIRST_ID = 1001
+
+
+def reference(name: str) -> str:
+    """An exercise's solution, as a student would have typed it."""
+    return SOLUTION.sub(lambda found: found[1].strip(), functions()[name].source)
+
+
+def filled_in(handout: Mapping[str, Any], answers: Mapping[str, str]) -> dict[str, Any]:
+    """A copy of a handout's notebook with these answers, by part, in its blanks."""
+    notebook = copy.deepcopy(dict(handout))
+    for cell in notebook["cells"]:
+        cell["source"] = answers.get(part_id(cell) or "", cell["source"])
+    return notebook
+
+
+def write_example(course: Course) -> tuple[Path, Path]:
+    """Write the class's submissions and its grade sheet. The last student hands in nothing."""
+    packed, folder = io.BytesIO(), course.root / "example-class"
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for k, (name, content) in enumerate(uploads(course)):
+            late = "LATE_" if k in (4, 17) else ""
+            archive.writestr(
+                f"examplestudent{k + 1:02}_{late}{FIRST_ID + k}_{7000 + k}_{name}", content
+            )
+    rows = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{LESSON} (303)"]]
+    rows.append(["    Points Possible", "", "", "", "", "10.00"])
+    for k in range(SIZE):
+        name = _("Example Student {number:02}").format(number=k + 1)
+        rows.append([name, str(FIRST_ID + k), f"{k + 1:05}", f"example{k + 1:02}", "A", ""])
+    storage.write(folder / "submissions.zip", packed.getvalue())
+    storage.write(folder / "grades.csv", as_csv(rows))
+    return folder / "submissions.zip", folder / "grades.csv"
+
+
+def uploads(course: Course) -> Iterator[tuple[str, str]]:
+    """The name and the content of what each student handed in."""
+    handout, rng = student_version(course, LESSON), random.Random(0)
+    for k in range(SIZE - 4):
+        name = f"{LESSON} (1).ipynb" if k % 9 == 5 else f"{LESSON}.ipynb"
+        yield name, json.dumps(filled_in(handout, typical_answers(rng)))
+    yield f"{LESSON}.ipynb", json.dumps(filled_in(handout, typical_answers(rng)))[:-900]
+    yield f"{LESSON}.pdf", "%PDF-1.4"
+    yield f"{ANOTHER_LESSON}.ipynb", json.dumps(editions.notebook(ANOTHER_LESSON, "learner"))
+
+
+def typical_answers(rng: random.Random) -> dict[str, str]:
+    """Mostly right, with a few mistakes that are much commoner than the rest."""
+    answers = {}
+    for name in exercises(LESSON):
+        mistakes, luck = exercise(name).mistakes, rng.random()
+        if luck < 0.3:
+            (mistake,) = rng.choices(mistakes, [0.4**k for k in range(len(mistakes))])
+            answers[name] = as_answer(mistake.function, name)
+        elif luck < 0.94:
+            answers[name] = reference(name)
+    written = [
+        _(
+            "The plain mean likes cutting off one applicant, because one row is always pure. "
+            "The Gini index weighs each side by its rows, so it prefers has_job."
+        ),
+        _("The Gini index is better, because it is the one that CART uses."),
+    ]
+    return answers | ({"written": rng.choice(written)} if rng.random() < 0.4 else {})

@@ -1,0 +1,56 @@
+"""The notebook that the formgrader shows: only answers, verdicts, questions and marking guides.
+
+It is made anew, so nothing that a student did to cells, metadata or outputs can reach the page.
+"""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from autograder.classroom.marking import Result
+from autograder.classroom.paper import Paper, Part, check_id
+from autograder.editions import KERNEL
+from cartlib.i18n import _
+
+MARKERS = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME|HIDDEN TESTS).*$", re.MULTILINE)
+TEXT_STYLE = "white-space:pre-wrap;word-break:normal;font:inherit;margin:0"
+
+
+def marked_notebook(paper: Paper, result: Result) -> str:
+    problem = _("This needs review. {cause}").format(cause=result.problem)
+    cells = [prose(as_text(problem))] if result.problem else []
+    cells += [cell for part in paper.parts for cell in cells_for(part, paper, result)]
+    cells = [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)]
+    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+
+
+def cells_for(part: Part, paper: Paper, result: Result) -> Iterator[dict[str, Any]]:
+    cell, answer = part.cell, result.answers.get(part.id)
+    if part in paper.questions:
+        yield prose(part.question)
+    if answer is not None and cell["cell_type"] == "code":
+        cell = cell | {"source": answer}
+    elif answer is not None:
+        cell = cell | {"source": as_text(answer or _("No answer."))}
+    for name, ruling in result.rulings.items():
+        if part.id == check_id(name):
+            data = {"text/html": ruling.html, "text/plain": ruling.status}
+            cell = cell | {
+                "outputs": [{"output_type": "display_data", "data": data, "metadata": {}}]
+            }
+    yield cell
+    if part in paper.questions and cell["cell_type"] == "markdown":
+        yield prose(f"### {_('A model answer')}\n\n{MARKERS.sub('', part.model)}")
+
+
+def prose(source: str) -> dict[str, Any]:
+    return {"cell_type": "markdown", "metadata": {}, "source": source}
+
+
+def as_text(text: str) -> str:
+    """Markdown that shows any text as it was typed. On one line, it cannot end the block."""
+    escaped = re.sub(r"\r\n?|\n", "&#10;", html.escape(text))
+    return f'<pre style="{TEXT_STYLE}">{escaped}</pre>'

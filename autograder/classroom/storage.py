@@ -1,0 +1,85 @@
+"""Files that survive a killed run, and names that survive any file system and page."""
+
+import hashlib
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar
+
+from autograder.errors import UserError
+from cartlib.i18n import _
+
+Record = TypeVar("Record")
+
+FORMAT = 1
+FULL_WIDTH = {ord(sign): ord(sign) + 0xFEE0 for sign in "<>&\"'/\\?#%*[]:|"}
+LONGEST_NAME = 60
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write to, which then takes the file's place in one step."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.getpid()}.draft")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write(path: Path, content: str | bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def save(path: Path, record: Any) -> None:
+    """Store a dataclass of plain values."""
+    write(path, json.dumps({"format": FORMAT} | asdict(record), indent=1))
+
+
+def load(path: Path, kind: type[Record]) -> Record | None:
+    """What `save` stored there, if anything."""
+    if not path.exists():
+        return None
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored.pop("format") <= FORMAT:
+            return kind(**stored)
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        text = _("{path} is damaged. Restore it from a backup, or delete it to start it afresh.")
+        raise UserError(text.format(path=path)) from error
+    text = _("{path} was made by a newer cartlib. Upgrade cartlib to open it.")
+    raise UserError(text.format(path=path))
+
+
+def digest(*parts: Any) -> str:
+    """A short fingerprint of bytes and of plain values."""
+    pieces = (part if isinstance(part, bytes) else json.dumps(part).encode() for part in parts)
+    return hashlib.sha256(b"\0".join(pieces)).hexdigest()[:24]
+
+
+def harmless(name: str) -> str:
+    """A name that is safe in a path and a URL, and in the formgrader, which does not escape it."""
+    name = re.sub(r"[\x00-\x1f\x7f]", " ", name).translate(FULL_WIDTH)
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 8] + digest(name)[:8]
+
+
+def on_disk(name: str) -> str:
+    """A file name in any script, even where the locale cannot spell it."""
+    encoding = sys.getfilesystemencoding()
+    return (
+        name
+        if name.encode(encoding, "replace").decode(encoding) == name
+        else os.fsdecode(name.encode())
+    )
+
+
+def from_disk(name: str) -> str:
+    """The reverse of `on_disk`."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")

@@ -1,0 +1,85 @@
+"""Making a course, or bringing one up to date without touching the instructor's work."""
+
+import secrets
+from pathlib import Path
+
+import nbformat
+
+from autograder import editions
+from autograder.classroom import storage
+from autograder.classroom.course import CONFIG, SETTINGS, Course, Settings
+from autograder.classroom.handout import student_version
+from autograder.classroom.paper import answer_stub
+from autograder.errors import UserError
+from autograder.syllabus import LESSONS
+from cartlib.i18n import _, set_language
+
+PLUGINS = "autograder.classroom.plugins"
+CONFIG_TEXT = """\
+# This file is yours to edit: cartlib never writes it again.
+c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = "cartlib"
+c.ClearSolutions.code_stub = {{"python": "# {code_stub}\\nraise NotImplementedError()"}}
+c.ClearSolutions.text_stub = "{text_stub}"
+
+# Students' code runs confined, which needs Linux. With False it can do all that you can.
+c.Cartlib.sandbox = True
+
+# These make nbgrader's own commands, and the formgrader's buttons, work as cartlib's do.
+c.GenerateAssignment.exporter_class = "{plugins}.Handout"
+c.Autograde.exporter_class = "{plugins}.Grader"
+c.GenerateFeedback.exporter_class = "{plugins}.Feedback"
+c.ExportApp.plugin_class = "{plugins}.Export"
+"""
+
+
+def teach(folder: Path, language: str | None) -> tuple[Course, list[str]]:
+    """The course in a folder, and the lessons that were added to it or refreshed."""
+    settings = storage.load(folder / SETTINGS, Settings) or found(folder, language or "en")
+    set_language(settings.language)
+    if language not in (None, settings.language):
+        text = _("{folder} is a course in {old}. For one in {new}, name another folder.")
+        raise UserError(text.format(folder=folder, old=settings.language, new=language))
+    if not (folder / CONFIG).exists():
+        stubs = {"code_stub": _("YOUR CODE HERE"), "text_stub": answer_stub()}
+        storage.write(folder / CONFIG, CONFIG_TEXT.format(plugins=PLUGINS, **stubs))
+    course = Course(folder)
+    with course.locked():
+        return course, [lesson for lesson in LESSONS if offer(course, lesson)]
+
+
+def found(folder: Path, language: str) -> Settings:
+    """Draw a new course's seed."""
+    set_language(language)
+    if set(str(folder.resolve())) & set("*?["):
+        text = _("nbgrader cannot work in {folder}. Choose a path without *, ? or [.")
+        raise UserError(text.format(folder=folder.resolve()))
+    config = folder / CONFIG
+    if config.exists() and PLUGINS.encode() not in config.read_bytes():
+        text = _("{folder} holds another nbgrader course. Name a new folder.")
+        raise UserError(text.format(folder=folder))
+    settings = Settings(language, secrets.randbits(128))
+    storage.save(folder / SETTINGS, settings)
+    return settings
+
+
+def offer(course: Course, lesson: str) -> bool:
+    """Write a lesson's source if it is missing, or out of date and neither edited nor in use."""
+    path, digests = course.notebook("source", lesson), course.settings.digests
+    new = nbformat.writes(editions.notebook(lesson, "graded")).encode()
+    if path.exists():
+        is_untouched = storage.digest(path.read_bytes()) == digests.get(lesson)
+        if not is_untouched or path.read_bytes() == new or is_in_use(course, lesson):
+            return False
+    storage.write(path, new)
+    digests[lesson] = storage.digest(new)
+    storage.save(course.root / SETTINGS, course.settings)
+    student_version(course, lesson)
+    return True
+
+
+def is_in_use(course: Course, lesson: str) -> bool:
+    with course.gradebook() as gradebook:
+        submissions = gradebook.assignment_submissions(lesson)
+    return bool(submissions) or course.folder("release", lesson).exists()

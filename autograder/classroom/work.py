@@ -1,0 +1,138 @@
+"""A student's notebook, read for what it holds, whatever has happened to its metadata."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from autograder.answers import lesson_of
+from autograder.judge.extract import Program, cells_of
+from autograder.judge.statements import Kind
+from autograder.syllabus import LESSONS, before, exercises
+from cartlib.i18n import _
+
+MOST_CELLS = 5000
+MOST_CHARACTERS = 5_000_000
+BETWEEN_CELLS = re.compile(r"\s*,?\s*")
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    is_code: bool
+    label: str
+    """Its nbgrader id or, failing that, its own."""
+
+
+@dataclass(frozen=True)
+class Work:
+    cells: list[Cell]
+    damage: str = ""
+    """Why the file is not a whole notebook. The cells are then those that could be saved."""
+    claimed: str | None = None
+    """The lesson that its metadata names."""
+
+    @cached_property
+    def code(self) -> list[str]:
+        types = {True: "code", False: "markdown"}
+        return cells_of(
+            {"cells": [{"cell_type": types[c.is_code], "source": c.text} for c in self.cells]}
+        )
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(self.code)
+
+    def problem(self, lesson: str) -> str:
+        """Why this cannot be graded as the lesson, if it cannot."""
+        if self.damage or self.program.defined(exercises(lesson)) == exercises(lesson):
+            return self.damage
+        found = self.claimed or lesson_of(self.program)
+        if found is None:
+            return _("The notebook has none of the exercises of {lesson}.").format(lesson=lesson)
+        text = _("Wrong assignment: the notebook is {found}, not {lesson}.")
+        return "" if found == lesson else text.format(found=found, lesson=lesson)
+
+    def started(self, lesson: str) -> int:
+        return sum(map(self.program.is_started, exercises(lesson)))
+
+    def cells_for(self, name: str) -> list[str]:
+        """The cells that hold an exercise's function and its helpers."""
+        if not self.program.kinds(name):
+            return []
+        statements = self.program.code(name, before(name)).statements
+        numbers = {
+            number
+            for statement in statements
+            for number, bound in self.program.bindings.get(statement.name, [])
+            if bound == statement and (bound.kind != Kind.IMPORT or bound.name == name)
+        }
+        return list(dict.fromkeys(self.code[number] for number in sorted(numbers)))
+
+
+def read(path: Path) -> Work:
+    """Never fails: what is wrong with the file is the work's `damage`."""
+    try:
+        data = path.read_bytes()
+    except FileNotFoundError:
+        return Work([], _("No notebook was handed in."))
+    except OSError as error:
+        return Work([], _("The notebook cannot be opened ({error}).").format(error=error.strerror))
+    try:
+        notebook = json.loads(data)
+        cells = [cell_from(cell) for cell in notebook["cells"]]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, MemoryError):
+        return limited(Work(list(salvage(data)), damage_of(data)))
+    claimed = dig(notebook, "metadata", "cartlib", "lesson")
+    return limited(Work(cells, claimed=claimed if claimed in LESSONS else None))
+
+
+def limited(work: Work) -> Work:
+    if len(work.cells) <= MOST_CELLS and sum(len(c.text) for c in work.cells) <= MOST_CHARACTERS:
+        return work
+    text = _("The notebook has more than {cells:,} cells or {characters:,} characters in them.")
+    return Work([], text.format(cells=MOST_CELLS, characters=MOST_CHARACTERS))
+
+
+def cell_from(cell: dict[str, Any]) -> Cell:
+    text = "".join(cell.get("source") or "").encode(errors="replace").decode()
+    label = dig(cell, "metadata", "nbgrader", "grade_id") or dig(cell, "id")
+    return Cell(text, cell.get("cell_type") == "code", label)
+
+
+def dig(data: Any, *keys: str) -> str:
+    """The text at this place in nested dicts, if there is any."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data if isinstance(data, str) else ""
+
+
+def failure(error: Exception) -> str:
+    """For an error of ours that one notebook brings out. It must not stop the others."""
+    return _("cartlib failed on this notebook, with a {error}.").format(error=type(error).__name__)
+
+
+def damage_of(data: bytes) -> str:
+    if not data.strip():
+        return _("The file is empty.")
+    if data.startswith(b"%PDF"):
+        return _("The file is a PDF, not a notebook.")
+    if b'"cells"' in data[:10_000]:
+        return _("The notebook is cut off or damaged: it is not valid notebook JSON.")
+    return _("The file is not a Jupyter notebook.")
+
+
+def salvage(data: bytes) -> Iterator[Cell]:
+    """The whole cells that come before the damage."""
+    text = data.decode(errors="replace")
+    start = re.search(r'"cells"\s*:\s*\[\s*', text)
+    position = start.end() if start else len(text)
+    with suppress(ValueError, TypeError, AttributeError, RecursionError, MemoryError):
+        for _count in range(MOST_CELLS):
+            cell, position = json.JSONDecoder().raw_decode(text, position)
+            yield cell_from(cell)
+            position = next(BETWEEN_CELLS.finditer(text, position)).end()
