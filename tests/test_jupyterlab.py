@@ -43,8 +43,7 @@ def test_a_wrong_gini_is_explained_and_passes_once_mended(page, address, tmp_pat
     page.goto(address)
     expect(page.locator(".jp-Notebook h1")).to_contain_text("Reading a", timeout=90_000)
     page.locator(".jp-DirListing-item", has_text="03_gini.ipynb").dblclick()
-    notebook = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
-    expect(notebook.locator("h1")).to_contain_text("Gini", timeout=90_000)
+    notebook = page.get_by_role("tabpanel", name="03_gini.ipynb")
     notebook.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
 
     def cell(text):

@@ -37,11 +37,14 @@ def test_the_committed_notebook_is_light_and_clean(lesson, worked):
 
 
 def test_a_lesson_has_its_exercises_its_questions_and_one_written_answer(lesson):
-    cells = editions.source_cells(lesson)
+    cells, questions = editions.source_cells(lesson), material.questions(lesson)
     asked = re.findall(r'^work_out\("(\w+)"', "\n".join(c.source for c in cells), re.MULTILINE)
     assert [c.metadata.exercise for c in cells if "exercise" in c.metadata] == exercises(lesson)
-    assert sorted(asked) == sorted(material.questions(lesson))
+    assert sorted(asked) == sorted(questions)
     assert len(asked) >= 2
+    assert [material.question(name) for name in asked] == list(map(questions.get, asked)), (
+        "name taken"
+    )
     assert sum("written" in cell.metadata for cell in cells) == 1
 
 
