@@ -100,7 +100,10 @@ def importance_facts(trees: list[Node], X: np.ndarray, y: np.ndarray, _rng: Any)
 
 
 def importance_working(trees: list[Node], X: np.ndarray, y: np.ndarray, _rng: Any) -> str:
-    text = _("Before any shuffle, the forest gets {wrong} of the {n} rows wrong.")
+    text = _(
+        "Before any shuffle, the forest gets {wrong} of the {n} rows wrong. A column's entry is "
+        "exactly 0 if no reordering of it can change that count."
+    )
     return text.format(wrong=np.sum(predict_forest(trees, X) != y), n=len(y)) * (len(y) < LARGE)
 
 

@@ -37,6 +37,7 @@ def forest_cases(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
         ([a, b], [[0, 0], [0, 0]], "ab"),
         ([a], [[0, 0, 0]], "aab"),
         ([a, a, b], [[0, 0], [0, 0], [0, 0]], "aa"),
+        ([b, a, a], [[0, 0], [0, 0], [0, 0]], "aa"),
         ([cut, a], [[0, 1, 1], [0, 0, 2]], "abb"),
     ):
         yield trees, list(np.array(samples)), np.arange(len(y))[:, None], np.array(list(y))

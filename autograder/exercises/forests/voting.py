@@ -47,7 +47,7 @@ def vote_cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray]]:
 
 
 def all_winners(votes: np.ndarray) -> list[Any]:
-    tallies = map(Counter, votes.T.tolist())
+    tallies = [Counter(ballots) for ballots in votes.T.tolist()]
     return [all_best({label: -count for label, count in tally.items()}) for tally in tallies]
 
 

@@ -13,8 +13,9 @@ from cartlib.i18n import _
 
 def routing_cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, Split, Any, bool]]:
     gap, split = np.nan, Split(0, threshold=2)
-    for row, flipped in product(([0, 9], [2, gap], [3, 1], [gap, 0], [gap, 5], [gap, 9]), (0, 1)):
-        yield np.array(row, dtype=float), split, (1, 5, bool(flipped)), row[1] == 9
+    rows = np.array([[0, 9], [2, gap], [3, 1], [gap, 0], [gap, 5], [gap, 9]])
+    for row, flipped in product(rows, (False, True)):
+        yield row, split, (1, 5, flipped), bool(row[1] == 9)
     for surrogate, majority_left in product((None, (1, 5, False), (1, 5, True)), (True, False)):
         yield np.array([gap, gap]), split, surrogate, majority_left
     for k in range(24):

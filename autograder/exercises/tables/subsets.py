@@ -64,7 +64,7 @@ MOST_SEARCHED = 7
 
 
 def subset_cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    for x, y in (
+    for letters, targets in (
         ("u", [5]),
         ("uuu", [1, 2, 6]),
         ("uv", [3, 1]),
@@ -76,7 +76,7 @@ def subset_cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndar
         ("uuuvw", [3, 3, 3, 4, 8]),
         ("uvvvw", [0, 3, 3, 3, 8]),
     ):
-        yield np.array(list(x)), np.array(y)
+        yield np.array(list(letters)), np.array(targets)
     yield np.array(["a,b", "c"]), np.array([0, 1])
     for k in range(21):
         names = rng.permutation(NAMES[k % 3])[: 3 + k % 4]

@@ -1,6 +1,6 @@
 """Finding the cut that best stands in for a split."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,8 @@ from autograder.judge.values import OneOf
 from cartlib import Split, best_surrogate, surrogate_cuts
 from cartlib.i18n import _
 
-LOST_ROWS = Question(
-    "lost_rows",
+ROWS_WITH_NAN = Question(
+    "rows_with_nan",
     right=3,
     why="1 and 2 go left, and 4 goes right. NaN is neither ≤ 2 nor > 2, so two rows vanish.",
     nudge="Go through the five values. For each, is `x <= 2` true? Is `x > 2` true?",
@@ -81,9 +81,9 @@ def majority(X: np.ndarray, split: Split) -> int:
     return max(left.sum(), (~left).sum())
 
 
-def agreeing(x: np.ndarray, s: float, low: np.ndarray) -> float:
+def agreeing(x: np.ndarray, s: float, low: np.ndarray) -> int:
     """How many rows are on the side of s on which they belong. `low` marks those for x ≤ s."""
-    return np.count_nonzero(np.where(low, x <= s, x > s))
+    return int(np.count_nonzero(np.where(low, x <= s, x > s)))
 
 
 def scores(
@@ -136,7 +136,7 @@ BEST_SURROGATE = Exercise(
 )
 
 
-def highest(found: dict[tuple[int, float, bool], float], bar: float) -> Any:
+def highest(found: Mapping[Any, float], bar: float) -> Any:
     return max((cut for cut in found if found[cut] > bar), key=found.__getitem__, default=None)
 
 
