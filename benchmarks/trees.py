@@ -30,8 +30,10 @@ Result: TypeAlias = tuple[float, float, str]
 
 FEATURES = 20
 TASKS = {"regression": 0, "2 classes": 2, "5 classes": 5}
-ENOUGH = 4.0
-"""A race is run again until it has taken this many seconds."""
+TURN = 1.0
+"""Quick work is repeated for this many seconds, and timed by its mean."""
+RACE = 6.0
+"""The two sides take turns until this many seconds have passed."""
 
 
 def table(n: int, classes: int) -> tuple[np.ndarray, np.ndarray]:
@@ -49,15 +51,17 @@ def trees(classes: int) -> tuple[Any, Any]:
 
 
 def seconds(work: Work) -> float:
-    start = process_time()
-    work()
-    return process_time() - start
+    start, runs = process_time(), 0
+    while (elapsed := process_time() - start) < TURN:
+        work()
+        runs += 1
+    return elapsed / runs
 
 
 def race(first: Work, second: Work) -> Result:
-    """The best time of each. They take turns, so that a busy spell slows both."""
-    times: list[tuple[float, float]] = []
-    while np.sum(times) < ENOUGH:
+    """The best turn of each. They alternate, so that a busy spell slows both."""
+    start, times = process_time(), []
+    while process_time() - start < RACE:
         times.append((seconds(first), seconds(second)))
     best = np.min(times, axis=0)
     return best[0], best[1], "s"

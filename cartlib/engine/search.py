@@ -35,6 +35,7 @@ class Rules:
 class Search:
     """Both passes over one batch. `features` is (slots, nodes): the columns that each node tries.
 
+    A slot is a row of that array. In a forest, it holds a different column for each node.
     Plain columns, which are numeric and have no gaps, share their rows, so many are scored at once.
     Any other column is scored alone, on the rows that have a value in it.
     """
@@ -61,7 +62,10 @@ class Search:
         return best
 
     def record(self, features: np.ndarray, floors: np.ndarray, questions: Questions) -> None:
-        """Write down each feature's first question whose gain reaches the floor."""
+        """Write down each feature's first question whose gain reaches the floor, or else its best.
+
+        `questions` has room for one question in each slot of each node of the level.
+        """
         q = self.batch.nodes * len(features) + np.arange(len(features))[:, None]  # (slots, nodes)
         questions.feature[q] = features
         for slots, plain in self._plain_blocks(features):

@@ -95,6 +95,13 @@ def test_an_unseen_category_is_a_gap_or_one_of_the_rest(rule, expected):
     assert tree.predict([["new"], [None]]).tolist() == [expected, "b"]
 
 
+def test_a_perfect_categorical_surrogate_is_kept():
+    X = pd.DataFrame({"x": [1, 2, 3, 4, 5, None], "c": list("pppqqq")})
+    tree = TreeClassifier().fit(X, list("aaabba"))
+    assert tree.to_node().split.feature == 0
+    assert tree.to_node().right.n == 3  # The majority side is the left.
+
+
 def test_fitting_leaves_the_table_alone_and_forgets_the_last_one():
     X = pd.DataFrame({"x": [1.0, 2, np.nan, 4]})
     tree, before = TreeClassifier(alpha="cv", cv=2).fit(X, Y), X.copy()
