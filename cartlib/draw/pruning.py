@@ -180,5 +180,5 @@ def error_by_leaves(
     log_scale(ax, "x")
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     ax.set(xlabel=_("leaves"), ylabel=_("mean squared error"))
-    ax.legend()
+    ax.legend(loc="lower left")
     return render(fig, " ".join([_("Mean squared error against the number of leaves."), *facts]))

@@ -36,7 +36,7 @@ def random_costs(rng: np.random.Generator, leaves: int, savings: range, unit: fl
 
     def draw(leaves: int) -> tuple[int, Any]:
         if leaves == 1:
-            units = int(rng.integers(0, 9))
+            units = int(rng.integers(1, 9))
             return units, units * unit
         on_left = int(rng.integers(1, leaves))
         (left_units, left), (right_units, right) = draw(on_left), draw(leaves - on_left)
