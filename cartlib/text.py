@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import datetime
 from numbers import Integral, Real
 from typing import Any
 
@@ -13,6 +14,8 @@ from cartlib.i18n import _
 
 def number(value: Any, digits: int = 4) -> str:
     """A number to a few significant digits, keeping all before the point; other values as is."""
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
     if isinstance(value, Integral) or not isinstance(value, Real):
         return str(value)
     whole = len(f"{abs(float(value)):.0f}")

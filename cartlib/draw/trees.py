@@ -8,7 +8,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
-from unittest.mock import patch
 
 import graphviz
 import pygraphviz
@@ -22,6 +21,7 @@ __all__ = ["tree"]
 
 MOST_NODES = 127
 """Unless a depth is chosen, a tree is drawn as deep as it goes with at most this many nodes."""
+WIDEST = 100
 FONT = "Helvetica"
 
 
@@ -55,7 +55,7 @@ def tree(
 
     shown = [(root, 0)]  # It grows as the loop goes, and a node's place in it is its Graphviz name.
     for name, (node, level) in enumerate(shown):
-        top = number(node.value) if node.is_leaf else f"{node.question(features)}?"
+        top = shortened(number(node.value) if node.is_leaf else f"{node.question(features)}?")
         label = literal(f"{top}\n{(note or rows_and_cost)(node)}".rstrip("\n"))
         style = "filled,rounded" if node.is_leaf else "dashed" if level == depth else "solid"
         graph.node(str(name), label, style=style, fillcolor=fill(node), **pen(node))
@@ -66,9 +66,13 @@ def tree(
     return Picture(with_font(as_svg(graph)).encode(), alt)
 
 
+def shortened(text: str) -> str:
+    """A question about thousands of categories must still fit in a box."""
+    return text if len(text) <= WIDEST else f"{text[: WIDEST - 20]} … {text[-17:]}"
+
+
 def as_svg(graph: graphviz.Digraph) -> str:
-    """Lay the graph out with our own font, so that the system's fonts cannot move it."""
-    with patch.dict(os.environ, FONTCONFIG_FILE=str(CHINESE_FONT.with_name("fonts.conf"))), muted():
+    with muted():
         svg = pygraphviz.AGraph(string=graph.source).draw(format="svg", prog="dot").decode()
     return re.sub(r"<!--.*?-->\n", "", svg, flags=re.DOTALL)
 
