@@ -117,9 +117,13 @@ def staircases(
 
 @styled
 def error_curves(
-    errors: Mapping[Any, Sequence[float]], setting: str, measure: str, title: str = ""
+    errors: Mapping[Any, Sequence[float]],
+    setting: str,
+    measure: str,
+    title: str = "",
+    top: float | None = None,
 ) -> Picture:
-    """For each value of a setting, its error on the training rows and on the test rows."""
+    """Training and test error for each value of a setting. `top` fixes the end of the y-axis."""
     fig, ax = figure(size=(4.6, 3.3))
     ticks = list(map(str, errors))
     facts = [title, measure, f"{setting}: " + ", ".join(ticks).replace("\n", " ")]
@@ -129,6 +133,6 @@ def error_curves(
     ):
         ax.plot(ticks, curve, marker=marker, markersize=4, label=label, clip_on=False)
         facts.append(f"{label}: {', '.join(number(error, 2) for error in curve)}")
-    ax.set(xlabel=setting, ylabel=measure, title=title, ylim=(0, None))
+    ax.set(xlabel=setting, ylabel=measure, title=title, ylim=(0, top))
     ax.legend()
     return render(fig, "\n".join(facts).strip())

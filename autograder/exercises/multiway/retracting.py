@@ -35,6 +35,7 @@ def cases(rng: np.random.Generator) -> Iterator[tuple[MultiNode, float]]:
     weak_on_strong, strong_on_weak = tree(5, pair, pure), tree(20, pair, triple)
     alphas: list[tuple[MultiNode, list[float]]] = [
         (tree(3), [1]),
+        (tree(0, pure, pure), [0]),
         (tree(2, tree(1), tree(1)), [0]),
         (pair, [0, 3, 4, 5]),
         (triple, [2, 2.5, 3]),
