@@ -106,7 +106,7 @@ def tree_and_line(
     ax.plot(grid, np.polyval(np.polyfit(x, y, 1), grid), "--", color=GREY, label=_("straight line"))
     ax.step(grid, predicted, where="post", color=RED, linewidth=2, label=_("the tree's prediction"))
     ax.set(xlabel=names[0], ylabel=names[1])
-    ax.legend()
+    ax.legend(loc="lower right")
     return render(
         fig, _("Beyond the data, a straight line goes on rising but the tree stays flat.")
     )

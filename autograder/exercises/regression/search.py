@@ -151,6 +151,13 @@ def last_candidate(X: np.ndarray, y: np.ndarray) -> Pair | None:
 
 
 @FIND_SPLIT.mistake
+def starts_at_zero(X: np.ndarray, y: np.ndarray) -> Pair | None:
+    """You never find a split. If your lowest-so-far starts at 0, no loss can beat it, because none
+    is negative. Start it at `np.inf`."""
+    return lowest({pair: loss for pair, loss in losses(X, y).items() if loss < 0})
+
+
+@FIND_SPLIT.mistake
 def starts_too_low(X: np.ndarray, y: np.ndarray) -> Pair | None:
     """You find no split when the targets are huge. If your lowest-so-far starts at some large
     number, a real loss can be larger still. Start it at `np.inf`."""
