@@ -52,7 +52,7 @@ def grade(
             is_moodle = any(owner.platform == "moodle" for owner in owners)
             sheet = Sheet(sheet_path, lesson, column, {owner.id for owner in owners}, is_moodle)
         assignment = Assignment(course, lesson)
-        for submission in progress.track(submissions, description=_("Reading")):
+        for submission in progress.track(submissions, description=_("Reading submissions")):
             intake.receive(course, lesson, submission, scratch)
         with course.gradebook() as gradebook:
             marked = mark_changed(assignment, gradebook, progress)
