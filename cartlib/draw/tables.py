@@ -134,7 +134,7 @@ def path_with_gaps(
         draw_ladder(ax, place, [words for words, _can_answer in rungs], used)
         for child, answer in ((node.left, _("yes")), (node.right, _("no"))):
             is_larger = fallbacks[node][1] == (child is node.left)
-            answers = [answer] * (len(rungs) - 1) + [""] * is_larger
+            answers = [answer] * (len(rungs) - 1) + ([""] if is_larger else [])
             draw_rail(ax, place, places[child], answers, used if child in path else -1)
         steps += [rungs[used][0]] if node in path else []
     lowest = min(y for _x, y in places.values())

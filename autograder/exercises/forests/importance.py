@@ -104,7 +104,8 @@ def importance_working(trees: list[Node], X: np.ndarray, y: np.ndarray, _rng: An
         "Before any shuffle, the forest gets {wrong} of the {n} rows wrong. A column's entry is "
         "exactly 0 if no reordering of it can change that count."
     )
-    return text.format(wrong=np.sum(predict_forest(trees, X) != y), n=len(y)) * (len(y) < LARGE)
+    wrong = np.sum(predict_forest(trees, X) != y)
+    return text.format(wrong=wrong, n=len(y)) if len(y) < LARGE else ""
 
 
 PERMUTATION_IMPORTANCE = Exercise(
