@@ -1,0 +1,174 @@
+"""A course, and its commands as an instructor gives them."""
+
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+import sysconfig
+import zipfile
+from contextlib import chdir
+from functools import cached_property
+from pathlib import Path
+from tempfile import mkdtemp
+from unittest.mock import patch
+
+from typer.testing import CliRunner
+
+from autograder.classroom.course import Course
+from autograder.classroom.example import filled_in, reference
+from autograder.classroom.handout import student_version
+from autograder.cli import app
+from autograder.exercises import exercise
+from autograder.syllabus import exercises
+
+LESSON = "03_gini"
+NOTEBOOK = f"{LESSON}.ipynb"
+POINTS = {name: exercise(name).points for name in exercises(LESSON)}
+FULL = sum(POINTS.values())
+"""For the code. The written question has two more."""
+PURITY = "def gini(y):\n    return sum(np.mean(y == k) ** 2 for k in set(y))"
+PATH = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+
+
+def cartlib(*arguments, lessons=(LESSON,)):
+    with patch("autograder.classroom.teach.LESSONS", lessons):
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def as_bytes(content):
+    content = json.dumps(content) if isinstance(content, dict) else content
+    return content.encode() if isinstance(content, str) else content
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, as_bytes(content))
+    return packed.getvalue()
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(as_bytes(content))
+    return folder
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def rows_of(path):
+    return list(csv.DictReader(io.StringIO(path.read_text(encoding="utf-8-sig"))))
+
+
+def cell_of(notebook, part):
+    return next(cell for cell in notebook["cells"] if cell["id"] == part)
+
+
+def new_cell(source, kind="code"):
+    cell = {"cell_type": kind, "id": f"new-{abs(hash(source))}", "metadata": {}, "source": source}
+    return cell | ({"outputs": [], "execution_count": None} if kind == "code" else {})
+
+
+def stripped(notebook):
+    """As Colab or nbstripout leave it."""
+    cells = [cell | {"metadata": {}, "id": str(k)} for k, cell in enumerate(notebook["cells"])]
+    return notebook | {"cells": cells, "metadata": {}}
+
+
+class School:
+    def __init__(self, root):
+        self.root, self.grades = root, root / "grades" / LESSON
+
+    @classmethod
+    def founded(cls, root, *options):
+        done = cartlib("teach", root, *options)
+        assert done.exit_code == 0, done.output
+        return cls(root)
+
+    def copied(self, folder):
+        copy = School(shutil.copytree(self.root, folder / "my 决策树 course"))
+        copy.handout = self.handout
+        return copy
+
+    @cached_property
+    def handout(self):
+        return student_version(Course(self.root), LESSON)
+
+    def notebook(self, **answers):
+        """The handout with the reference's code, but for these answers."""
+        return filled_in(self.handout, {name: reference(name) for name in POINTS} | answers)
+
+    def download(self, files):
+        """A new folder of these files or, from bytes, a zip."""
+        folder = Path(mkdtemp(dir=self.root.parent))
+        if isinstance(files, bytes):
+            return write_files(folder, {"submissions.zip": files}) / "submissions.zip"
+        return write_files(folder, files)
+
+    def run(self, *arguments):
+        with chdir(self.root):
+            return cartlib(*arguments)
+
+    def grade(self, files, *options):
+        """Grade a download, or these files, and return marks.csv by student."""
+        source = files if isinstance(files, Path) else self.download(files)
+        done = self.run("grade", LESSON, source, *options)
+        assert done.exit_code == 0, done.output
+        self.said = done.output
+        return self.marks()
+
+    def refusal(self, files, *options):
+        done = self.run("grade", LESSON, self.download(files), *options)
+        assert done.exit_code == 2, done.output
+        assert not (self.root / "submitted").exists()
+        return done.output
+
+    def marks(self):
+        return {row["student"]: row for row in rows_of(self.grades / "marks.csv")}
+
+    def feedback(self, student):
+        path = self.root / "feedback" / student / LESSON / f"{LESSON}.html"
+        return path.read_text(encoding="utf-8")
+
+    def shown(self, student, part):
+        """What the formgrader has in a part's cell."""
+        cells = json.loads((self.root / "autograded" / student / LESSON / NOTEBOOK).read_bytes())
+        ids = {c["metadata"].get("nbgrader", {}).get("grade_id"): c for c in cells["cells"]}
+        return ids[part]["source"]
+
+    def gradebook(self):
+        return Course(self.root).gradebook()
+
+    def mark_by_hand(self, student, part, score, comment=None):
+        """As the formgrader does."""
+        with self.gradebook() as gradebook:
+            grade = gradebook.find_grade(part, LESSON, LESSON, student)
+            grade.manual_score, grade.needs_manual_grade = score, False
+            if comment:
+                gradebook.find_comment(part, LESSON, LESSON, student).manual_comment = comment
+            gradebook.db.commit()
+
+    def configure(self, line):
+        with (self.root / "nbgrader_config.py").open("a", encoding="utf-8") as file:
+            print(line, file=file)
+
+    def start(self, *command, **environment):
+        """A command in a process of its own."""
+        return subprocess.Popen(
+            list(map(str, command)),
+            cwd=self.root,
+            env=os.environ | {"PATH": PATH} | environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+
+    def shell(self, *command, **environment):
+        process = self.start(*command, **environment)
+        output = process.communicate()[0].decode(errors="replace")
+        assert process.returncode == 0, output
+        return output

@@ -1,0 +1,68 @@
+"""The example class in Chromium: the report, the formgrader and a student's feedback."""
+
+import re
+import time
+from json import loads
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.classroom.school import LESSON, School, rows_of
+
+HTML = "<img src=x onerror=alert(1)>\n\n</pre><script>alert(2)</script> $x$"
+COMMAND = ["example-class/submissions.zip", "example-class/grades.csv"]
+
+
+@pytest.fixture
+def formgrader(school, tmp_path):
+    """The address of a Jupyter server in the course, and its token."""
+    runtime = tmp_path / "runtime"
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--log-level=CRITICAL"]
+    with school.start("jupyter-lab", *options, JUPYTER_RUNTIME_DIR=str(runtime)) as server:
+        try:
+            while not list(runtime.glob("jpserver-*-open.html")):
+                assert server.poll() is None, server.stdout.read()
+                time.sleep(0.1)
+            about = loads(next(runtime.glob("jpserver-*.json")).read_bytes())
+            yield f"{about['url']}formgrader", about["token"]
+        finally:
+            server.kill()
+
+
+def test_an_instructor_grades_the_example_class(page, school, formgrader):
+    School.founded(school.root, "--example-class")
+    download, sheet = (school.root / path for path in COMMAND)
+    school.grade({"1030.ipynb": school.notebook(written=HTML)})
+    marks = school.grade(download, "--sheet", sheet)
+    assert len(marks) == 30
+    alerts, outside = [], []
+    page.on("dialog", lambda dialog: (alerts.append(dialog.message), dialog.dismiss()))
+    page.route(
+        re.compile(r"^https?://(?!127\.0\.0\.1)"),
+        lambda route: (outside.append(route.request.url), route.abort()),
+    )
+
+    page.goto((school.grades / "report.html").as_uri())
+    expect(page.locator("tr", has_text="Example Student 27")).to_contain_text("cut off")
+    expect(page.locator("tr", has_text="2p(1 − p)")).to_contain_text("×")
+    page.goto((school.root / "feedback" / "1030" / LESSON / f"{LESSON}.html").as_uri())
+    expect(page.locator("p.answer")).to_have_text(HTML)
+    assert not outside
+
+    url, token = formgrader
+    page.goto(f"{url}/manage_submissions/{LESSON}?token={token}")
+    with page.expect_response(re.compile("/autograde$")) as autograded:
+        page.locator("tr", has_text="1030").locator(".autograde a").click()
+    assert autograded.value.json()["success"]
+    with school.gradebook() as gradebook:
+        submission = gradebook.find_submission_notebook(LESSON, LESSON, "1030").id
+    page.goto(f"{url}/submissions/{submission}/", wait_until="networkidle")
+    answer = page.locator(".nbgrader_cell", has=page.locator("#written"))
+    expect(answer.locator("pre")).to_have_text(HTML)
+    expect(page.get_by_text("Marking guide")).to_be_visible()
+    with page.expect_response(re.compile("/api/grade/")):
+        answer.get_by_text("Full credit").click()
+    assert not alerts
+
+    school.grade(download, "--sheet", sheet)
+    assert rows_of(school.grades / "grades.csv")[-1][f"{LESSON} (303)"] == "10"

@@ -1,0 +1,147 @@
+"""Canvas's and Moodle's downloads, and their sheets as a spreadsheet saves them."""
+
+import zipfile
+from pathlib import Path, PurePosixPath
+
+import pytest
+
+from autograder.classroom import download, platforms
+from autograder.classroom.intake import Receipt
+from autograder.classroom.marks import Mark
+from autograder.classroom.sheet import Sent, Sheet
+from autograder.errors import UserError
+from tests.classroom.school import FULL, LESSON, write_files, zipped
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),03_gini (12),Final Score
+    Points Possible,,,,,5.00,{out_of},(read only)
+"One, Example",101,0007,one,A,4.50,{one},90
+"Two, Example",102,0008,two,A,3.00,,60
+"Three, Example",103,0009,three,A,,,
+"""
+MOODLE = """\
+决策树;;;;;
+
+标识符;全名;状态;成绩;最高分;上次修改（评分）
+参与人31;示例甲;已提交请评分 - 迟2 小时;{one};{out_of},00;-
+;;;;;
+参与人32;示例乙;没有作业;;{out_of},00;-
+"""
+
+
+def feedback_names(school):
+    with zipfile.ZipFile(school.grades / "feedback.zip") as archive:
+        return archive.namelist()
+
+
+def test_canvas_from_download_to_upload(school, tmp_path):
+    sheet = write_files(tmp_path, {"book.csv": CANVAS.format(out_of=FULL + 2, one="")}) / "book.csv"
+    files = {
+        "oneexample_101_900_03_gini.ipynb": dict(school.handout),
+        "oneexample_101_901_03_gini-1.ipynb": school.notebook(written="Because."),
+        "twoexample_LATE_102_902_03_gini.pdf": b"%PDF",
+        "示例_999_903_作业.ipynb": school.notebook(),
+    }
+    source = school.download(zipped(files))
+    marks = school.grade(source, "--sheet", sheet)
+    assert (school.grades / "book.csv").read_bytes() == sheet.read_bytes()  # Nothing is final.
+    assert "Late." in marks["102"]["note"]
+    assert (marks["103"]["score"], marks["103"]["note"]) == ("", "No submission.")
+    assert marks["999"]["note"] == "Nobody on the sheet has this id."
+    assert "103 Three, Example: No submission." in school.said
+    assert "oneexample_101_900_feedback.html" in feedback_names(school)
+
+    school.mark_by_hand("101", "written", 1.5)
+    school.grade(source, "--sheet", sheet)
+    filled = CANVAS.format(out_of=FULL + 2, one=FULL + 1.5)
+    assert (school.grades / "book.csv").read_bytes() == filled.encode()
+
+
+def test_moodle_with_a_sheet_from_a_chinese_excel(school, tmp_path):
+    def saved(one):
+        return MOODLE.format(one=one, out_of=(FULL + 2) * 10).replace("\n", "\r\n").encode("gbk")
+
+    sheet = write_files(tmp_path, {"成绩.csv": saved("")}) / "成绩.csv"
+    source = school.download(
+        zipped({"示例甲_31_assignsubmission_file/作业.ipynb": school.notebook()})
+    )
+    school.grade(source)
+    school.mark_by_hand("31", "written", 0.25)
+    marks = school.grade(source, "--sheet", sheet)
+    assert (school.grades / "成绩.csv").read_bytes() == saved(f"{FULL * 10 + 2},5")
+    assert (marks["31"]["name"], marks["31"]["note"]) == ("示例甲", "Late.")
+    assert feedback_names(school) == ["示例甲_31_assignsubmission_file_/feedback.html"]
+
+
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [
+        (
+            ["a_1_10_x_2_3.ipynb", "van_der_b_LATE_2_11_x.ipynb", "c_3_link.html", "notes.txt"],
+            "1 2 3 notes",
+        ),
+        (["anon_Xy3k_10_x.ipynb", "LATE_anon_9aB_11_x.ipynb"], "anon_Xy3k anon_9aB"),
+        (["A B_5_assignsubmission_file_/x.ipynb", "C_6_assignsubmission_file_x_1_2.ipynb"], "5 6"),
+        (["2024_001.ipynb", "s.1.ipynb", "b_1_2_c/x.ipynb", "grades.csv"], "2024_001 s.1 b_1_2_c"),
+        (["a/03_gini/x.ipynb", "b/06_pruning/x.ipynb"], "a"),
+        (["class/a.ipynb", "class/b/x.ipynb"], "a b"),
+        (["class/a_1_10_x.ipynb"], "1"),
+        (["a/03_gini.ipynb", "a/data.csv"], "a"),
+    ],
+)
+def test_whose_each_file_in_a_zip_is(names, ids):
+    files = [download.File(PurePosixPath(name), Path()) for name in names]
+    found = platforms.submissions(platforms.unwrapped(files, LESSON), LESSON)
+    assert [submission.id for submission in found] == ids.split()
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_names_in_a_zip_that_does_not_state_its_encoding(tmp_path, encoding):
+    name = "张三/作业三.ipynb".encode(encoding)
+    stand_in = "x" * len(name)
+    write_files(tmp_path, {"a.zip": zipped({stand_in: ""}).replace(stand_in.encode(), name)})
+    assert [str(f.name) for f in download.files_in(tmp_path / "a.zip", tmp_path)] == [
+        "张三/作业三.ipynb"
+    ]
+
+
+def fill(tmp_path, text, scores, column=None, sent=None):
+    path = write_files(tmp_path, {"sheet.csv": text}) / "sheet.csv"
+    marks = [Mark(Receipt(id, ""), 10, score) for id, score in scores.items()]
+    sheet = Sheet(path, LESSON, column, scores.keys(), is_moodle=False)
+    return sheet.fill(marks, 10, sent or Sent()).decode(), marks
+
+
+@pytest.mark.parametrize(
+    ("sheet", "scores", "filled"),
+    [
+        ("id,grade\n007,{}\n", {"007": 1.5}, ["1.5"]),
+        ("id,grade\n7,{}\n", {"007": 1.5}, ["1.5"]),
+        ("id,grade\n007,{}\n7,{}\n", {"7": 1}, ["", "1"]),
+        ("\ufeffID;03 Gini\nAnn;{}\n", {"ann": 1.5}, ["1,5"]),
+        ("id;quiz;score\na;2.5;{}\n", {"a": 1.5}, ["1.5"]),
+        ('id,quiz,score\na,"2,5",{}\n', {"a": 1.5}, ['"1,5"']),
+        ("No.,Student ID,Grade\n1,2,{}\n2,3,{}\n", {"1": 4, "2": 5}, ["5", ""]),
+        ("Student,ID,Homework 3 (12)\nPoints Possible,,100\nA,1,{}\n", {"1": 4}, ["40"]),
+    ],
+)
+def test_marks_go_in_the_right_cells(tmp_path, sheet, scores, filled):
+    assert fill(tmp_path, sheet.replace("{}", ""), scores)[0] == sheet.format(*filled)
+
+
+def test_only_our_own_earlier_marks_are_replaced(tmp_path):
+    sent = Sent({"a": [3.0]})
+    text, marks = fill(
+        tmp_path, "id,grade\na,3.00\nb,3.00\nc,EX\n", dict.fromkeys("abc", 4), sent=sent
+    )
+    assert text == "id,grade\na,4\nb,3.00\nc,EX\n"
+    assert ["was left" in mark.note for mark in marks] == [False, True, True]
+
+
+def test_an_unclear_sheet_is_refused_with_the_cause(tmp_path):
+    sheet = "ID,Week 1 (5),Week 2 (6)\n1,,\n"
+    with pytest.raises(UserError, match=r"--column.*Week 2 \(6\)"):
+        fill(tmp_path, sheet, {"1": 4})
+    assert fill(tmp_path, sheet, {"1": 4}, column="week 2")[0].endswith("1,,4\n")
+    with pytest.raises(UserError, match="holds the submissions' ids, such as 9"):
+        fill(tmp_path, sheet, {"9": 4}, column="week 2")
