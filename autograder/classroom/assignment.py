@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 import nbformat
 from nbgrader.api import Gradebook, SubmittedAssignment, SubmittedNotebook
@@ -14,6 +15,7 @@ from autograder.classroom.formgrade import marked_notebook
 from autograder.classroom.handout import student_version
 from autograder.classroom.marking import Marker, Result, fingerprint
 from autograder.classroom.paper import (
+    Given,
     Paper,
     Part,
     answer_stub,
@@ -22,7 +24,7 @@ from autograder.classroom.paper import (
     parts_of,
     squeezed,
 )
-from cartlib.i18n import LANGUAGES, set_language
+from cartlib.i18n import LANGUAGES, get_language, set_language
 
 
 class Assignment:
@@ -120,15 +122,17 @@ def read_paper(course: Course, lesson: str) -> Paper:
     handout = student_version(course, lesson).cells
     source = nbformat.read(course.notebook("source", lesson), as_version=4).cells
     parts = list(parts_of(handout, source))
-    blanks = [part.cell["source"] for part in parts]
-    given: dict[str, frozenset[str] | None] = {}
+    blanks = dict.fromkeys(squeezed(part.cell["source"]) for part in parts)
+    return Paper(lesson, parts, given_in_editions(lesson) | blanks | landmarks(handout))
+
+
+@cache
+def given_in_editions(lesson: str) -> Given:
+    spoken, given = get_language(), Given()
     for language in LANGUAGES:
         set_language(language)
-        with suppress(editions.StaleTranslation):
-            given |= landmarks(editions.notebook(lesson, "graded").cells)
-            blanks += [
-                answer_stub(),
-                *(c.source for c in editions.notebook(lesson, "learner").cells),
-            ]
-    set_language(course.settings.language)
-    return Paper(lesson, parts, dict.fromkeys(map(squeezed, blanks)) | given | landmarks(handout))
+        texts = [answer_stub(), *(c.source for c in editions.notebook(lesson, "learner").cells)]
+        graded = editions.notebook(lesson, "graded").cells
+        given = dict.fromkeys(map(squeezed, texts)) | given | landmarks(graded)
+    set_language(spoken)
+    return given

@@ -15,13 +15,21 @@ from autograder.editions import KERNEL
 from cartlib.i18n import _
 
 MARKERS = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME|HIDDEN TESTS).*$", re.MULTILINE)
+LAST_HEADING = re.compile(r".*^(?=#+ )", re.MULTILINE | re.DOTALL)
 TEXT_STYLE = "white-space:pre-wrap;word-break:normal;font:inherit;margin:0"
+PAGE_STYLE = """<style>
+#notebook .prompt, #notebook .anchor-link { display: none }
+#notebook .output_wrapper { margin: -0.6em 0 2.5em }
+#notebook td, #notebook th { padding: 0 1.5em 0.4em 0 }
+</style>"""
 
 
 def marked_notebook(paper: Paper, result: Result) -> str:
+    """What a person must mark comes first."""
     problem = _("This needs review. {cause}").format(cause=result.problem)
-    cells = [prose(as_text(problem))] if result.problem else []
-    cells += [cell for part in paper.parts for cell in cells_for(part, paper, result)]
+    cells = [prose(PAGE_STYLE)] + [prose(as_text(problem))] * bool(result.problem)
+    parts = sorted(paper.parts, key=lambda part: part not in paper.questions)
+    cells += [cell for part in parts for cell in cells_for(part, paper, result)]
     cells = [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)]
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
@@ -30,7 +38,7 @@ def marked_notebook(paper: Paper, result: Result) -> str:
 def cells_for(part: Part, paper: Paper, result: Result) -> Iterator[dict[str, Any]]:
     cell, answer = part.cell, result.answers.get(part.id)
     if part in paper.questions:
-        yield prose(part.question)
+        yield prose(LAST_HEADING.sub("", part.question, count=1))
     if answer is not None and cell["cell_type"] == "code":
         cell = cell | {"source": answer}
     elif answer is not None:
@@ -43,7 +51,7 @@ def cells_for(part: Part, paper: Paper, result: Result) -> Iterator[dict[str, An
             }
     yield cell
     if part in paper.questions and cell["cell_type"] == "markdown":
-        yield prose(f"### {_('A model answer')}\n\n{MARKERS.sub('', part.model)}")
+        yield prose(f"### {_('A model answer')}\n\n{MARKERS.sub('', part.model)}\n\n---")
 
 
 def prose(source: str) -> dict[str, Any]:

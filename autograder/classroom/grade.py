@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from joblib import cpu_count
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook, Student
 from rich.progress import Progress
 
 from autograder.classroom import download, intake, pages, platforms, storage
@@ -123,11 +123,21 @@ def write_results(
             for name, ruling in result.rulings.items() if mark.score is not None else ():
                 tallies[name].add(ruling)
     filled = [write_sheet(assignment, sheet, marks)] if sheet else []
+    for submission, mark in zip(submissions, marks, strict=False):
+        enter_name(submission.student, mark.receipt.name)
+    gradebook.db.commit()
     storage.write(
         folder / MARKS, marks_csv(marks, [p.id for p in paper.parts if p.points is not None])
     )
     storage.write(folder / REPORT, pages.report(paper, marks, tallies))
     return marks, [folder / REPORT, folder / MARKS, *filled, folder / FEEDBACK]
+
+
+def enter_name(student: Student, name: str) -> None:
+    """Give the formgrader a name to show, unless it has one."""
+    if name and not (student.last_name or student.first_name):
+        last, _comma, first = storage.harmless(name).partition(",")
+        student.last_name, student.first_name = last.strip(), first.strip()
 
 
 def write_sheet(assignment: Assignment, sheet: Sheet, marks: list[Mark]) -> Path:

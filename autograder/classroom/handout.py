@@ -50,7 +50,7 @@ def release(course: Course, lesson: str) -> Path:
         draft = Path(temporary, lesson)
         extras = shutil.ignore_patterns(*CLUTTER, "*.ipynb", *course.directory.ignore)
         shutil.copytree(course.folder("source", lesson), draft, ignore=extras)
-        storage.write(draft / f"{lesson}.ipynb", nbformat.writes(student_version(course, lesson)))
+        nbformat.write(student_version(course, lesson), draft / f"{lesson}.ipynb")
         write_packages(draft, lesson)
         archive = shutil.make_archive(str(draft), "zip", temporary, lesson)
         folder.parent.mkdir(parents=True, exist_ok=True)

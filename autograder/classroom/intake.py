@@ -136,7 +136,7 @@ def examine(file: File, lesson: str) -> Candidate:
         problem, started = found.problem(lesson), found.started(lesson)
     except Exception as error:
         return Candidate(file, work.failure(error))
-    return Candidate(file, problem and f"{file.name.name}: {problem}", bool(found.damage), started)
+    return Candidate(file, problem and f"{problem} ({file.name.name})", bool(found.damage), started)
 
 
 def keep(data: bytes, path: Path, superseded: Path) -> None:

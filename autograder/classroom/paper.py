@@ -9,6 +9,8 @@ from autograder.syllabus import exercises
 from cartlib.i18n import _
 
 Cells = Sequence[Mapping[str, Any]]
+Given = dict[str, frozenset[str] | None]
+"""The text of each cell that students were given and, if it has a fixed place, the parts above."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,7 @@ class Part:
 class Paper:
     lesson: str
     parts: list[Part]
-    given: dict[str, frozenset[str] | None]
-    """The text of each cell that students were given, in any edition, and the parts above it."""
+    given: Given
 
     @property
     def exercises(self) -> list[str]:
@@ -102,9 +103,9 @@ def parts_of(handout: Cells, source: Cells) -> Iterator[Part]:
             question = cell["source"]
 
 
-def landmarks(cells: Cells) -> dict[str, frozenset[str] | None]:
-    """The entries of `Paper.given` for one edition, but for the cells that students fill in."""
-    found: dict[str, frozenset[str] | None] = {}
+def landmarks(cells: Cells) -> Given:
+    """The cells of one edition, but for those that students fill in."""
+    found = Given()
     above: frozenset[str] = frozenset()
     for cell in cells:
         if not cell["metadata"].get("nbgrader", {}).get("solution"):

@@ -32,8 +32,12 @@ PURITY = "def gini(y):\n    return sum(np.mean(y == k) ** 2 for k in set(y))"
 PATH = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 
 
-def cartlib(*arguments, lessons=(LESSON,)):
-    with patch("autograder.classroom.teach.LESSONS", lessons):
+def cartlib(*arguments, lessons=(LESSON,), cores=1):
+    """Run a command in this process, which has nbgrader and the banks loaded already."""
+    with (
+        patch("autograder.classroom.teach.LESSONS", lessons),
+        patch("autograder.classroom.grade.cpu_count", lambda: cores),
+    ):
         return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
@@ -81,6 +85,8 @@ def stripped(notebook):
 
 
 class School:
+    cores = 1
+
     def __init__(self, root):
         self.root, self.grades = root, root / "grades" / LESSON
 
@@ -112,7 +118,7 @@ class School:
 
     def run(self, *arguments):
         with chdir(self.root):
-            return cartlib(*arguments)
+            return cartlib(*arguments, cores=self.cores)
 
     def grade(self, files, *options):
         """Grade a download, or these files, and return marks.csv by student."""

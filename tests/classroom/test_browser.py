@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.classroom.school import LESSON, School, rows_of
 
 HTML = "<img src=x onerror=alert(1)>\n\n</pre><script>alert(2)</script> $x$"
-COMMAND = ["example-class/submissions.zip", "example-class/grades.csv"]
+EXAMPLE = ["example-class/submissions.zip", "example-class/grades.csv"]
 
 
 @pytest.fixture
@@ -24,14 +24,14 @@ def formgrader(school, tmp_path):
                 assert server.poll() is None, server.stdout.read()
                 time.sleep(0.1)
             about = loads(next(runtime.glob("jpserver-*.json")).read_bytes())
-            yield f"{about['url']}formgrader", about["token"]
+            yield about["url"], about["token"]
         finally:
             server.kill()
 
 
 def test_an_instructor_grades_the_example_class(page, school, formgrader):
     School.founded(school.root, "--example-class")
-    download, sheet = (school.root / path for path in COMMAND)
+    download, sheet = (school.root / path for path in EXAMPLE)
     school.grade({"1030.ipynb": school.notebook(written=HTML)})
     marks = school.grade(download, "--sheet", sheet)
     assert len(marks) == 30
@@ -50,13 +50,14 @@ def test_an_instructor_grades_the_example_class(page, school, formgrader):
     assert not outside
 
     url, token = formgrader
-    page.goto(f"{url}/manage_submissions/{LESSON}?token={token}")
+    page.goto(f"{url}login?token={token}&next=/formgrader/manage_submissions/{LESSON}")
+    page.get_by_role("searchbox").fill("1030")
     with page.expect_response(re.compile("/autograde$")) as autograded:
         page.locator("tr", has_text="1030").locator(".autograde a").click()
     assert autograded.value.json()["success"]
     with school.gradebook() as gradebook:
         submission = gradebook.find_submission_notebook(LESSON, LESSON, "1030").id
-    page.goto(f"{url}/submissions/{submission}/", wait_until="networkidle")
+    page.goto(f"{url}formgrader/submissions/{submission}/", wait_until="networkidle")
     answer = page.locator(".nbgrader_cell", has=page.locator("#written"))
     expect(answer.locator("pre")).to_have_text(HTML)
     expect(page.get_by_text("Marking guide")).to_be_visible()

@@ -184,6 +184,7 @@ def graded(template, tmp_path_factory):
     school.source = school.download(files | odd_files(school) | ungradable(school))
     (school.source / "link.ipynb").symlink_to(school.root / "source" / LESSON / NOTEBOOK)
     school.originals = contents(school.source)
+    school.cores = 2
     school.grade(school.source)
     return school
 
@@ -267,7 +268,7 @@ def test_feedback_holds_no_hidden_case_solution_or_marking_guide(graded):
 
 
 @pytest.mark.parametrize(
-    "student", "essay essay_stripped essay_as_code essay_below essay_at_end".split()
+    "student", ["essay", "essay_stripped", "essay_as_code", "essay_below", "essay_at_end"]
 )
 def test_a_written_answer_reaches_the_formgrader_and_is_pending(graded, student):
     assert graded.shown(student, "written").endswith(f">{ESSAY}</pre>")

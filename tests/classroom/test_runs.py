@@ -72,10 +72,7 @@ def test_new_cases_regrade_only_their_exercise_and_for_everyone(school):
 
     rulings = school.root / "records" / LESSON / "rulings"
     before = contents(rulings)
-    with (
-        patch.object(material, "bank", stricter),
-        patch("autograder.classroom.grade.cpu_count", lambda: 1),
-    ):
+    with patch.object(material, "bank", stricter):
         marks = school.grade({"b.ipynb": school.notebook()})
     assert marks["a"]["gini"] == marks["b"]["gini"] == "0"
     assert len(contents(rulings).keys() - before.keys()) == 1

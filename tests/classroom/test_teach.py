@@ -2,6 +2,7 @@
 
 import ast
 import gzip
+import inspect
 import json
 import zipfile
 from unittest.mock import patch
@@ -120,10 +121,12 @@ def test_a_handout_holds_earlier_functions_and_no_solution_mistake_or_seed(relea
     sources += [cell.source for cell in cells if cell.cell_type == "code"]
     code = squeezed("".join(ast.unparse(ast.parse(source)) for source in sources))
     earlier = before(exercises(LESSON)[0])
+    known = "".join(body(functions()[name].source) for name in earlier)
     for name in exercises():
         assert (body(functions()[name].source) in code) == (name in earlier), name
         for mistake in exercise(name).mistakes:
-            assert f"def{mistake.function.__name__}(" not in code or name in earlier
+            wrong = body(inspect.getsource(mistake.function))
+            assert len(wrong) < 50 or wrong not in code or wrong in known, mistake.name
     seed = str(Course(school.root).settings.seed).encode()
     for path, data in files.items():
         assert not any(text in data for text in (seed, b"Marking guide")), path
