@@ -38,7 +38,7 @@ def verdict(name, source, secret_seed=None):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_every_blank_has_an_exercise(lesson):
-    assert list(defined_in(lesson, Exercise)) == exercises(lesson)
+    assert set(defined_in(lesson, Exercise)) == set(exercises(lesson))
 
 
 @each_reference

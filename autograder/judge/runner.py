@@ -1,20 +1,21 @@
-"""Starting a worker, holding it to its limits from outside, and reading what it wrote."""
+"""Giving a worker its job, holding it to its limits from outside, and reading what it wrote."""
 
 import json
-import os
 import shutil
-import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import PyZipFile
 
 import psutil
 
 from autograder.judge.bank import Bank
 from autograder.judge.calls import Outcome
 from autograder.judge.library import write_library
+from autograder.judge.processes import WorkerError, worker_in
 from autograder.judge.values import CRASH, TIMEOUT, Raised, decode, plain
 
 MEMORY = 2**30
@@ -26,15 +27,7 @@ PATIENCE = 5
 """The deadline is in CPU seconds, so that a busy machine costs no marks. A worker that only waits
 is stopped after this many times as long on the clock."""
 
-WORKER_MODULES = ("__init__", "calls", "sandbox", "stand_ins", "values", "worker")
-INHERITED = ("PATH", "HOME", "SYSTEMROOT", "APPDATA", "PYTHONPATH", "LD_LIBRARY_PATH")
-SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"} | {
-    f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")
-}
-
-
-class WorkerError(RuntimeError):
-    """The worker could not start, or could not be confined. That is never the student's fault."""
+WORKER_MODULES = ("__init__", "calls", "sandbox", "stand_ins", "values")
 
 
 def run(source: str, bank: Bank, confined: bool) -> list[Outcome]:
@@ -44,7 +37,8 @@ def run(source: str, bank: Bank, confined: bool) -> list[Outcome]:
     with TemporaryDirectory(prefix="cartlib-", ignore_cleanup_errors=True) as temporary:
         folder = Path(temporary)
         prepare(folder, source, bank, confined)
-        stopped = supervise(start(folder), folder, bank.seconds)
+        with worker_in(folder) as worker:
+            stopped = supervise(worker, folder, bank.seconds)
         ready, *lines = (folder / "results").read_bytes()[:OUTPUT].splitlines() or [b""]
         if ready != b"ready":
             errors = (folder / "errors").read_text(encoding="utf-8", errors="replace").splitlines()
@@ -60,12 +54,9 @@ def run(source: str, bank: Bank, confined: bool) -> list[Outcome]:
 
 def prepare(folder: Path, source: str, bank: Bank, confined: bool) -> None:
     """Lay out the only packages that the worker sees, its scratch folder and its job."""
-    write_library(folder, bank.name, bank.answered_by)
-    judge = folder / "autograder" / "judge"
-    judge.mkdir(parents=True)
-    (judge.parent / "__init__.py").touch()
-    for module in WORKER_MODULES:
-        shutil.copyfile(Path(__file__).with_name(f"{module}.py"), judge / f"{module}.py")
+    (folder / "worker.zip").write_bytes(packages(bank.name, tuple(bank.answered_by)))
+    (folder / "results").touch()
+    (folder / "errors").touch()
     (folder / "scratch").mkdir()
     job = {
         "name": bank.name,
@@ -79,50 +70,41 @@ def prepare(folder: Path, source: str, bank: Bank, confined: bool) -> None:
     (folder / "job").write_text(json.dumps(job), encoding="utf-8")
 
 
-def start(folder: Path) -> subprocess.Popen:
-    environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | SETTINGS
-    with (
-        (folder / "job").open("rb") as job,
-        (folder / "results").open("ab") as results,
-        (folder / "errors").open("ab") as errors,
-    ):
-        return subprocess.Popen(
-            [sys.executable, "-m", "autograder.judge.worker"],
-            stdin=job,
-            stdout=results,
-            stderr=errors,
-            cwd=folder,
-            env=environment | {"TMPDIR": str(folder / "scratch")},
-        )
+@cache
+def packages(name: str, answered_by: tuple[str, ...]) -> bytes:
+    """The worker and its generated cartlib, compiled, as a zip that Python can run."""
+    with TemporaryDirectory() as temporary:
+        folder, here = Path(temporary), Path(__file__).parent
+        write_library(folder, name, answered_by)
+        (folder / "autograder" / "judge").mkdir(parents=True)
+        (folder / "autograder" / "__init__.py").touch()
+        for module in WORKER_MODULES:
+            shutil.copyfile(here / f"{module}.py", folder / "autograder" / "judge" / f"{module}.py")
+        shutil.copyfile(here / "worker.py", folder / "__main__.py")
+        with PyZipFile(folder / "worker.zip", "w") as archive:
+            for part in ("cartlib", "autograder", "__main__.py"):
+                archive.writepy(str(folder / part))
+        return (folder / "worker.zip").read_bytes()
 
 
-def supervise(worker: subprocess.Popen, folder: Path, seconds: float) -> str:
-    """Wait for the worker to end, or end it. Returns the cause, should any case be unanswered."""
-    process, deadline = psutil.Process(worker.pid), time.monotonic() + START_UP
-    spent = 0.0  # The CPU time of starting up, which is not the student's.
-    try:
-        while worker.poll() is None and not (folder / "results").stat().st_size:
-            if time.monotonic() > deadline:
+def supervise(worker: psutil.Process, folder: Path, seconds: float) -> str:
+    """Wait until the worker ends or passes a limit. Returns the cause, should a case be left."""
+    deadline = time.monotonic() + START_UP
+    start = None  # Its CPU time when it was ready. Starting up is not on the student's clock.
+    with suppress(psutil.NoSuchProcess):
+        while worker.status() != psutil.STATUS_ZOMBIE:
+            used = sum(worker.cpu_times()[:2])
+            if start is None and (folder / "results").stat().st_size:
+                start, deadline = used, time.monotonic() + PATIENCE * seconds
+            if time.monotonic() > deadline or (start is not None and used - start > seconds):
                 return TIMEOUT
-            time.sleep(0.01)
-            with suppress(psutil.Error):
-                spent = sum(process.cpu_times()[:2])
-        deadline = time.monotonic() + PATIENCE * seconds
-        while worker.poll() is None:
-            if time.monotonic() > deadline:
-                return TIMEOUT
-            with suppress(psutil.Error, OSError):  # It may end, or remove a file, as we look.
-                if sum(process.cpu_times()[:2]) - spent > seconds:
-                    return TIMEOUT
-                if process.memory_info().rss > MEMORY:
-                    return "MemoryError"
+            if worker.memory_info().rss > MEMORY:
+                return "MemoryError"
+            with suppress(OSError):  # A file may go as we look.
                 if is_overfull(folder / "scratch"):
                     return CRASH
-            time.sleep(0.01)
-        return CRASH
-    finally:
-        worker.kill()
-        worker.wait()
+            time.sleep(0.005)
+    return CRASH
 
 
 def is_overfull(scratch: Path) -> bool:

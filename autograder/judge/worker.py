@@ -1,6 +1,6 @@
 """The process that runs a student's function. It is given inputs, and never the right answers.
 
-It starts in a generated copy of the packages, reads one job, and writes a line of JSON a case.
+It runs from a zip of generated packages, reads one job, and writes a line of JSON a case.
 """
 
 import __future__
@@ -63,6 +63,7 @@ def main() -> None:
     results = os.fdopen(os.dup(1), "w", encoding="utf-8", buffering=1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     os.chdir(job["scratch"])
+    os.environ["TMPDIR"] = job["scratch"]
     sys.modules["my_cartlib"] = cartlib
     sys.meta_path.insert(0, Gate())
     if "pandas" in job["source"]:

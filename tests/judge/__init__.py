@@ -10,7 +10,7 @@ FORMULA = "1 - sum((list(y).count(a) / len(y)) ** 2 for a in set(y))"
 GINI = f"def gini(y):\n    return {FORMULA}"
 BLANK = "def gini(y):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
 GINI_INDEX = """def gini_index(x, y, a):
-    return (sum(x == a) * gini(y[x == a]) + sum(x != a) * gini(y[x != a])) / len(y)"""
+    return sum(side.mean() * gini(y[side]) for side in (x == a, x != a) if side.any())"""
 
 
 def gini_after(*lines):

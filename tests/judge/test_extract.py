@@ -66,9 +66,7 @@ def test_a_wrong_earlier_function_costs_its_own_marks_only():
 
 def test_a_function_may_rely_on_the_students_own_earlier_one():
     own = f"def gini(y, weight=1):\n    return weight * ({FORMULA})"
-    uses = (
-        "def gini_index(x, y, a):\n    return sum(gini(y[s], s.mean()) for s in (x == a, x != a))"
-    )
+    uses = GINI_INDEX.replace("side.mean() * gini(y[side])", "gini(y[side], side.mean())")
     found = verdict(own, uses, name="gini_index")
     assert found.status == "passed"
     assert own in found.source

@@ -3,7 +3,9 @@
 import os
 import socket
 import sys
+import time
 
+import psutil
 import pytest
 
 from autograder.judge import runner
@@ -103,3 +105,16 @@ def test_where_there_is_no_sandbox_grading_stops_and_self_study_goes_on(monkeypa
     with pytest.raises(runner.WorkerError, match="needs Linux"):
         verdict(gini_after(), confined=True)
     assert verdict(gini_after()).status == "passed"
+    assert verdict(gini_after("while True: pass"), seconds=0.3).mistake == "endless_loop"
+
+
+def test_a_sleeping_worker_ends_with_a_killed_judge():
+    program = "from tests.judge import *; verdict(gini_after('import time', 'time.sleep(60)'))"
+    with psutil.Popen([sys.executable, "-c", program], cwd=LIBRARY.parent) as judge:
+        while judge.poll() is None and not any(child.children() for child in judge.children()):
+            time.sleep(0.05)
+        family = judge.children(recursive=True)
+        judge.kill()
+    _gone, left = psutil.wait_procs(family, timeout=10)
+    assert family
+    assert [process for process in left if process.status() != psutil.STATUS_ZOMBIE] == []

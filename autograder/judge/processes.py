@@ -1,0 +1,73 @@
+"""Starting a worker in a prepared folder, and making sure that it ends."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+INHERITED = ("PATH", "HOME", "SYSTEMROOT", "APPDATA", "PYTHONPATH", "LD_LIBRARY_PATH")
+SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"} | {
+    f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")
+}
+
+
+class WorkerError(RuntimeError):
+    """The worker could not start, or could not be confined. That is never the student's fault."""
+
+
+def worker_in(folder: Path) -> AbstractContextManager[psutil.Process]:
+    """A worker, which is killed when the block ends."""
+    return forked(folder) if sys.platform == "linux" else spawned(folder)
+
+
+@contextmanager
+def spawned(folder: Path) -> Iterator[psutil.Process]:
+    with (
+        (folder / "job").open("rb") as job,
+        (folder / "results").open("ab") as results,
+        (folder / "errors").open("ab") as errors,
+        python(folder / "worker.zip", stdin=job, stdout=results, stderr=errors) as worker,
+    ):
+        try:
+            yield psutil.Process(worker.pid)
+        finally:
+            worker.kill()
+
+
+@contextmanager
+def forked(folder: Path) -> Iterator[psutil.Process]:
+    parent = nursery(os.getpid())
+    try:
+        yield psutil.Process(int(ask(parent, os.fsencode(folder).hex())))
+        ask(parent, "end it")
+    except BaseException:  # Such as an interrupt. The nursery ends its worker as it goes.
+        nursery.cache_clear()
+        parent.communicate()
+        raise
+
+
+@cache
+def nursery(_owner: int) -> subprocess.Popen:
+    """This process's nursery. It ends when we do, however that is, since its input then closes."""
+    script, pipe = Path(__file__).with_name("nursery.py"), subprocess.PIPE
+    return python(script, stdin=pipe, stdout=pipe, bufsize=0, start_new_session=True)
+
+
+def ask(parent: Any, request: str) -> bytes:
+    if parent.poll() is None:
+        parent.stdin.write(f"{request}\n".encode())
+    if reply := parent.stdout.readline():
+        return reply
+    raise WorkerError("The process that starts workers has ended.")
+
+
+def python(script: Path, **options: Any) -> subprocess.Popen:
+    """A fresh Python that sees next to nothing of our environment."""
+    environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | SETTINGS
+    return subprocess.Popen([sys.executable, "-P", script], env=environment, **options)
