@@ -24,7 +24,7 @@ class Sorter:
         self.mask = groups.spread(((1 << bits) - 1).astype(kind))
         self.base = groups.spread(keys.starts.astype(kind))
         self.base_and_place = self.base + groups.before.astype(kind)
-        self.start = groups.spread(groups.starts)
+        self.start = groups.spread(groups.starts.astype(kind))
 
     def sort(self, ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The batch's positions in sorted order, and the ranks there. All are (slots, rows)."""
@@ -32,13 +32,13 @@ class Sorter:
         keys += self.base_and_place
         keys.sort(axis=1)  # Each node stays where it was.
         keys -= self.base
-        order = (keys & self.mask) + self.start
+        order = ((keys & self.mask) + self.start).astype(np.intp, copy=False)
         keys >>= self.bits
         return order, keys
 
 
 class Cuts:
-    """Scores the cuts of a batch. It takes `features` as (slots, nodes): a column for each node."""
+    """Scores the cuts of a batch. `features` is (slots, nodes), and `ranks` is (slots, rows)."""
 
     def __init__(self, table: Table, batch: Batch, scorer: Scorer, min_leaf: int) -> None:
         self.table, self.batch, self.scorer, self.min_leaf = table, batch, scorer, min_leaf
@@ -47,9 +47,9 @@ class Cuts:
         self.lopsided = (groups.before + 1 < min_leaf) | (groups.after < min_leaf)  # (rows,)
         self.sorter = Sorter(groups, table.n_ranks)
 
-    def score(self, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def score(self, ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each node's rows in order, and the gain of a cut after each: both (slots, rows)."""
-        order, ranks = self.sorter.sort(self.table.ranks_in(self.batch, features))
+        order, ranks = self.sorter.sort(ranks)
         gains = self.scan(order)
         barred = np.ones(ranks.shape, dtype=bool)
         np.equal(ranks[:, :-1], ranks[:, 1:], out=barred[:, :-1])  # No cut parts equal values.
@@ -57,19 +57,19 @@ class Cuts:
         np.putmask(gains, barred, -np.inf)
         return order, gains
 
-    def best_gains(self, features: np.ndarray) -> np.ndarray:
+    def best_gains(self, ranks: np.ndarray) -> np.ndarray:
         """(slots, nodes) The most that any cut gains, or −∞ if none is allowed."""
         if isinstance(self.scorer, ClassCriterion):
             counters = self.table.n_ranks * self.scorer.n_classes * len(self.batch)
             if counters <= len(self.batch.rows):
-                return self._best_by_counting(features, self.scorer)
-        return self.batch.groups.max(self.score(features)[1])
+                return self._best_by_counting(ranks, self.scorer)
+        return self.batch.groups.max(self.score(ranks)[1])
 
-    def _best_by_counting(self, features: np.ndarray, criterion: ClassCriterion) -> np.ndarray:
+    def _best_by_counting(self, ranks: np.ndarray, criterion: ClassCriterion) -> np.ndarray:
         """Where values are few, counting the classes at each value is quicker than sorting."""
-        batch, size = self.batch, features.size
-        shape = self.table.n_ranks, criterion.n_classes, *features.shape
-        cells = self.table.ranks_in(batch, features) * np.intp(criterion.n_classes * size)
+        batch, size = self.batch, len(ranks) * len(self.batch)
+        shape = self.table.n_ranks, criterion.n_classes, len(ranks), len(batch)
+        cells = ranks * np.intp(criterion.n_classes * size)
         cells += batch.targets * size + batch.groups.owner
         cells += np.arange(0, size, len(batch))[:, None]
         left = np.bincount(cells.ravel(), minlength=prod(shape)).reshape(shape).cumsum(axis=0)
@@ -83,7 +83,7 @@ class Cuts:
 
     def thresholds(self, features: np.ndarray, floors: np.ndarray, midpoint: bool) -> np.ndarray:
         """(slots, nodes) The lowest threshold whose gain reaches the floor."""
-        order, gains = self.score(features)
+        order, gains = self.score(self.table.ranks_in(self.batch, features))
         places = self.batch.groups.first_reaching(gains, floors)
         places += np.arange(0, order.size, order.shape[1])[:, None]
         low = self.table.X[self.batch.rows[order.take(places)], features]

@@ -50,14 +50,15 @@ class Search:
     def best_gains(self, features: np.ndarray) -> np.ndarray:
         """(slots, nodes) The most that each feature gains, or −∞ if it allows no question."""
         best = np.full(features.shape, -np.inf)
+        ranks = self.table.ranks_in(self.batch, features)
         for slots, plain in self._plain_blocks(features):
-            best[slots] = np.where(plain, self.cuts.best_gains(features[slots]), -np.inf)
+            best[slots] = np.where(plain, self.cuts.best_gains(ranks[slots]), -np.inf)
         for j, present in self._other_columns(features):
             if self.table.categorical[j]:
                 for ways, gains in self._subsets(j, present):
                     best[self._find(j, features, ways.nodes)] = ways.by_node.max(gains)
             else:
-                gains = self._cuts(present).best_gains(np.full((1, len(present)), j))
+                gains = self._cuts(present).best_gains(self.table.ranks[present.rows, j][None])
                 best[self._find(j, features, present.nodes)] = gains[0]
         return best
 

@@ -4,6 +4,9 @@ import numpy as np
 
 from cartlib.engine.batch import Batch
 
+TILE = 2**10
+"""How many rows are turned into columns at a time: few enough to stay in the cache."""
+
 
 class Table:
     """Features as numbers. A category is a code from 0 up, and a gap is NaN."""
@@ -13,16 +16,21 @@ class Table:
         self.categorical = categorical  # (columns,)
         self.has_gaps = np.isnan(self.X).any(axis=0)  # (columns,)
         self.plain = ~(self.categorical | self.has_gaps)  # Numeric, with a value in every row.
-        self.ranks = np.empty(X.shape[::-1], dtype=np.uint32)  # (columns, rows)
+        self.ranks = np.empty(X.shape, dtype=np.uint32)  # (rows, columns)
         for j, x in enumerate(self.X.T):
-            self.ranks[j] = rank(x.copy())
+            self.ranks[:, j] = rank(x.copy())
         self.n_ranks = int(self.ranks.max()) + 1
 
     def ranks_in(self, batch: Batch, features: np.ndarray) -> np.ndarray:
         """Each row's rank in the columns that its node tries: (slots, nodes) → (slots, rows)."""
-        cells = batch.groups.spread(features * len(self.X))
-        cells += batch.rows
-        return self.ranks.take(cells)
+        n_columns = self.X.shape[1]
+        if len(features) == n_columns and (np.arange(n_columns) == features.T).all():
+            # Fetching whole rows takes one trip to memory for each, rather than one for each cell.
+            ranks = np.empty((n_columns, len(batch.rows)), dtype=np.uint32)
+            for i in range(0, len(batch.rows), TILE):
+                ranks[:, i : i + TILE] = self.ranks.take(batch.rows[i : i + TILE], axis=0).T
+            return ranks
+        return self.ranks.take(batch.groups.spread(features) + batch.rows * n_columns)
 
 
 def rank(x: np.ndarray) -> np.ndarray:
