@@ -86,8 +86,9 @@ VALUES = (range(-9, 10), ["Adelie", "Chinstrap", "Gentoo"], [k / 8 for k in rang
 
 
 def count_leaves_cases(rng: np.random.Generator) -> Iterator[tuple[Node]]:
-    yield (Node(3, 7, 0),)
-    yield (fork(LOW, 0, 9),)
+    for value in (7, 0, "Adelie"):
+        yield (Node(3, value, 0),)
+        yield (fork(LOW, value, value),)
     yield (fork(LOW, fork(HIGH, 1, 2), 9),)
     yield (fork(LOW, 1, fork(HIGH, 8, 9)),)
     yield (fork(LOW, fork(HIGH, 1, 2), fork(HIGH, 2, 2)),)

@@ -37,6 +37,10 @@ def gini__wrong_wired_label(y):
     return 1 - p**2 - (1 - p) ** 2
 
 
+def gini__wrong_not_summed(y):
+    return [1 - np.mean(y == label) ** 2 for label in sorted(set(y))]
+
+
 def gini__unlisted_cubes(y):
     return 1 - sum((count / len(y)) ** 3 for count in Counter(y).values())
 

@@ -36,6 +36,10 @@ def count_leaves__unlisted_distinct_values(node):
     return len({t.value for t in node.walk() if t.is_leaf})
 
 
+def count_leaves__unlisted_calls_is_leaf(node):
+    return sum(t.is_leaf() for t in node.walk())
+
+
 def predict_one__right_by_recursion(node, row):
     def descend(t):
         return t.value if t.is_leaf else descend([t.right, t.left][t.split.goes_left(row)])

@@ -82,6 +82,12 @@ def split_loss__wrong_dict_by_row(x, y, s):
     return sum(squared_error(list(side.values())) for side in (left, right) if side)
 
 
+def split_loss__wrong_empty_side_is_free(x, y, s):
+    if s < min(x) or s >= max(x):
+        return 0.0
+    return squared_error(y[x <= s]) + squared_error(y[x > s])
+
+
 def split_loss__unlisted_worse_side(x, y, s):
     return max(squared_error(side) for side in (y[x <= s], y[x > s]) if len(side))
 

@@ -60,6 +60,7 @@ MUDDIER_CHILD = Question(
     wrong={
         0: "That is the Gini of those whose credit is excellent. Take the other side.",
         4 / 11: "That is this side's Gini times its weight, 11/15. Leave the weight out.",
+        0.5: "Close, but 11 rows cannot be shared evenly. Give a fraction or three decimals.",
         5 / 11: "That is p, the share that was approved. Now put it into the formula.",
     },
 )

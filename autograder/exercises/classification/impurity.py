@@ -134,6 +134,13 @@ def always_zero(y: np.ndarray) -> float:
 
 
 @GINI.mistake
+def not_summed(y: np.ndarray) -> np.ndarray:
+    """You return a number for each class. The answer is one number: add the squared shares before
+    you take them from 1."""
+    return 1 - (np.unique(y, return_counts=True)[1] / len(y)) ** 2
+
+
+@GINI.mistake
 def error_rate(y: np.ndarray) -> float:
     """Your results match 1 minus the largest share. That is the error rate, another measure of
     impurity. Gini uses the share of every class."""

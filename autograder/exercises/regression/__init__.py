@@ -68,6 +68,6 @@ FAR_OUTSIDE = Question(
     "far_outside",
     right=3,
     why="1000 ≤ 6 is false, just as 8 ≤ 6 is. Both rows reach the same leaf.",
-    nudge="Walk the tree above with this row. It can only end in one of the two leaves.",
+    nudge="Ask the stump's question of this row. It can only end in one of the two leaves.",
     wrong={7.25: "The question is about x1, the second value of the row. Is 1000 ≤ 6?"},
 )

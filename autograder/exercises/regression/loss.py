@@ -147,3 +147,11 @@ def empty_side(x: np.ndarray, y: np.ndarray, s: float) -> float:
     """Your function is right until a side has no rows. An empty side has no mean, and it makes no
     errors, so leave it out."""
     return squared_error(y[x <= s]) + squared_error(y[x > s])
+
+
+@SPLIT_LOSS.mistake
+def empty_side_is_free(x: np.ndarray, y: np.ndarray, s: float) -> float:
+    """You return 0 when a side has no rows. That side adds nothing, but the other one then holds
+    every row, and its error still counts."""
+    groups = sides(x <= s, y)
+    return sum(map(squared_error, groups)) if len(groups) == 2 else 0
