@@ -19,7 +19,7 @@ def number(value: Any, digits: int = 4) -> str:
     if isinstance(value, Integral) or not isinstance(value, Real):
         return str(value)
     whole = len(f"{abs(float(value)):.0f}")
-    return f"{float(value):.{max(digits, whole) if whole < 16 else digits}g}"
+    return f"{float(value):z.{max(digits, whole) if whole < 16 else digits}g}"
 
 
 def feature_name(j: int, features: Sequence[str] | np.ndarray | None) -> str:

@@ -1,6 +1,7 @@
 """Why a function fails: a known mistake, or a slip that any exercise allows. Never a guess."""
 
 import ast
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,7 +13,7 @@ from autograder.judge.calls import Outcome
 from autograder.judge.extract import Code
 from autograder.judge.matching import matches, settled
 from autograder.judge.statements import Kind, Statement
-from autograder.judge.values import CRASH, FORBIDDEN, TIMEOUT, WITHHELD, Raised
+from autograder.judge.values import CRASH, FORBIDDEN, TIMEOUT, WITHHELD, Opaque, Raised
 from cartlib.i18n import _
 
 AGREEMENT = 0.9
@@ -66,12 +67,15 @@ def diagnose(trial: Trial) -> Diagnosis | None:
         known_mistake,
         changed_input,
         stopped,
+        misspelt,
         rounding,
     )
     return next(filter(None, (finder(trial) for finder in finders)), None)
 
 
 def known_mistake(trial: Trial) -> Diagnosis | None:
+    if all(isinstance(answer, Raised) for answer in trial.answers):
+        return None  # Any typo does that, so it tells nothing of what the student meant.
     scores = [(agreement(trial, known), known) for known in trial.bank.mistakes if trial.wrong]
     score, known = max(scores, key=lambda pair: pair[0], default=(0, None))
     return Diagnosis(known.name, known.explanation) if known and score >= AGREEMENT else None
@@ -204,6 +208,19 @@ def stopped(trial: Trial) -> Diagnosis | None:
             ),
         ),
     }.get(error.kind)
+
+
+def misspelt(trial: Trial) -> Diagnosis | None:
+    """Slips of Python's notation, of which its own message says little."""
+    error, answer = first_error(trial), trial.answers[trial.failed[0]]
+    if re.search(r"bitwise_xor|for \^", error.message):
+        return Diagnosis("caret_for_power", _("In Python a power is written `x**2`, not `x^2`."))
+    if "not callable" in error.message and re.search(r"\.is_leaf\(", error.line):
+        return Diagnosis("calls_is_leaf", _("`is_leaf` is a value. Write it without brackets."))
+    if isinstance(answer, Opaque) and re.search("function|method", answer.kind):
+        text = _("You returned a function, not its result. Call it, as in `y.mean()`.")
+        return Diagnosis("returns_function", text)
+    return None
 
 
 def rounding(trial: Trial) -> Diagnosis | None:

@@ -37,6 +37,9 @@ class Opaque:
 
     kind: str
 
+    def __str__(self) -> str:
+        return f"<{self.kind}>"
+
 
 @dataclass(frozen=True)
 class Raised:
