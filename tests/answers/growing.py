@@ -95,6 +95,12 @@ def should_stop__wrong_zero_means_no_limit(y, cost, depth, limits):
     return few or np.unique(y).size < 2 or cost(y) / len(y) < limits.min_impurity
 
 
+def should_stop__wrong_exactly_at_the_limit(y, cost, depth, limits):
+    if len(set(y)) == 1 or depth == limits.max_depth:
+        return True
+    return len(y) < limits.min_samples_split or cost(y) / len(y) < limits.min_impurity
+
+
 def should_stop__unlisted_ends_only(y, cost, depth, limits):
     deep = limits.max_depth is not None and depth >= limits.max_depth
     few = len(y) < limits.min_samples_split
@@ -144,6 +150,21 @@ def grow_tree__wrong_depth_stands_still(X, y, cost, value, categorical, limits, 
     a = grow_tree__wrong_depth_stands_still(X[m], y[m], cost, value, categorical, limits)
     b = grow_tree__wrong_depth_stands_still(X[~m], y[~m], cost, value, categorical, limits)
     return Node(len(y), value(y), cost(y), split, a, b)
+
+
+def grow_tree__wrong_rules_not_handed_on(
+    X, y, cost=squared_error, value=leaf_value, categorical=(), limits=Limits(), depth=0
+):
+    leaf = Node(len(y), value(y), cost(y))
+    if should_stop(y, cost, depth, limits):
+        return leaf
+    if not (split := best_question(X, y, cost, categorical, limits.min_samples_leaf)):
+        return leaf
+    left, right = (
+        grow_tree__wrong_rules_not_handed_on(X[m], y[m], limits=limits, depth=depth + 1)
+        for m in (split.left_rows(X), ~split.left_rows(X))
+    )
+    return replace(leaf, split=split, left=left, right=right)
 
 
 def grow_tree__unlisted_one_split_only(X, y, cost, value, categorical, limits):

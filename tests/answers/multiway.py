@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 
-from cartlib import MultiNode, entropy, information_gain, majority_class, multiway_cost
+from cartlib import MultiNode, entropy, first_best, information_gain, majority_class, multiway_cost
 
 
 def entropy__right_in_plain_python(y):
@@ -52,6 +52,13 @@ def information_gain__wrong_conditional_entropy(x, y):
     return np.mean([entropy(y[x == a]) for a in x])
 
 
+def information_gain__wrong_term_per_row(x, y):
+    gain = entropy(y)
+    for a in x:
+        gain -= len(y[x == a]) / len(y) * entropy(y[x == a])
+    return gain
+
+
 def information_gain__unlisted_starts_from_one_bit(x, y):
     return 1 - sum(np.mean(x == a) * entropy(y[x == a]) for a in set(x))
 
@@ -91,6 +98,12 @@ def tsallis__wrong_limit_in_bits(y, q):
     if q != 1:
         return (sum((n / len(y)) ** q for n in Counter(y).values()) - 1) / (1 - q)
     return entropy(y)
+
+
+def tsallis__wrong_rounded_constant(y, q):
+    if q == 1:
+        return 0.693 * entropy(y)
+    return (1 - sum((n / len(y)) ** q for n in Counter(y).values())) / (q - 1)
 
 
 def tsallis__unlisted_renyi(y, q):
@@ -135,6 +148,20 @@ def grow_multiway__wrong_renumbered_columns(X, y, score):
     return MultiNode(len(y), majority_class(y), len(y) * entropy(y), j, children)
 
 
+def grow_multiway__wrong_lowest_score(X, y, score, used=()):
+    facts = len(y), majority_class(y), len(y) * entropy(y)
+    scores = {j: score(X[:, j], y) for j in range(X.shape[1]) if j not in used}
+    if max(scores.values(), default=0) < 1e-10:
+        return MultiNode(*facts)
+    j = first_best(scores)
+    x = X[:, j]
+    children = {
+        a: grow_multiway__wrong_lowest_score(X[x == a], y[x == a], score, (*used, j))
+        for a in set(x)
+    }
+    return MultiNode(*facts, j, children)
+
+
 def grow_multiway__unlisted_columns_in_order(X, y, score, j=0):
     facts = len(y), majority_class(y), len(y) * entropy(y)
     if j == X.shape[1] or score(X[:, j], y) < 1e-10:
@@ -175,6 +202,13 @@ def prune_multiway__wrong_groups_of_leaves_only(node, alpha):
     if not any(t.children for t in children.values()) and node.cost + alpha <= before:
         return node.as_leaf()
     return node.with_children(children)
+
+
+def prune_multiway__wrong_root_only(node, alpha):
+    def lowest(t):
+        return min(t.cost + alpha, sum(map(lowest, t.children.values())) if t.children else np.inf)
+
+    return node if lowest(node) < node.cost + alpha else node.as_leaf()
 
 
 def prune_multiway__unlisted_cuts_cheap_nodes(node, alpha):

@@ -8,7 +8,8 @@ COUNT_QUESTIONS = Question(
     why="Three thresholds (1, 3 and 5), three colours, and one question for the last column.",
     nudge="Count column by column, and count only questions that leave rows on both sides.",
     wrong={
-        6: "Three categories give three questions: each can stand against the other two.",
+        6: "One too few. Did you count a question about ripe? And three colours give three "
+        "questions, since each can stand against the other two.",
         8: "One too many. Does size ≤ 7 part the rows? Does 3 count twice? Do ripe = yes and "
         "ripe = no part them differently?",
         9: "That is one question for each distinct value. But size ≤ 7 sends every row left, and "

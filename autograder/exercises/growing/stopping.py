@@ -32,6 +32,7 @@ def cases(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
     yield np.array([1e-8, 2e-8, 4e-8]), squared_error, 40, Limits()
     yield np.array([1e9, 1e9, 1e9 + 1]), squared_error, 0, Limits()
     yield np.array(["a", "b", "a"]), gini_cost, 5, Limits(max_depth=3)
+    yield pair, squared_error, 2, Limits(max_depth=1)
     for k in range(24):
         n, depth = int(rng.integers(4, 20)), int(rng.integers(1, 6))
         y, cost, _value = random_task(rng, n, classes=k % 8 < 4)
@@ -84,6 +85,13 @@ def one_level_too_deep(y: np.ndarray, cost: Cost, depth: int, limits: Limits) ->
     """Your function lets a node at depth `max_depth` split. Its children would then lie deeper
     than the limit, so that node must already be a leaf."""
     return stops(y, cost, depth - 1, limits)
+
+
+@SHOULD_STOP.mistake
+def exactly_at_the_limit(y: np.ndarray, cost: Cost, depth: int, limits: Limits) -> bool:
+    """Your function stops a node at exactly `max_depth`, but not a deeper one. That is enough for
+    a tree grown from depth 0, but this function may be asked about any depth."""
+    return stops(y, cost, depth, limits, deep=depth == limits.max_depth)
 
 
 @SHOULD_STOP.mistake

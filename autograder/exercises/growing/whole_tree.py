@@ -183,6 +183,16 @@ def nothing_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
     return grown(X, y, given, **Rules(squared_error, leaf_value, (), Limits())._asdict())
 
 
+@GROW_TREE.variant(rules_not_handed_on)
+def only_limits_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
+    return grown(X, y, given, cost=squared_error, value=leaf_value, categorical=())
+
+
+@GROW_TREE.variant(rules_not_handed_on)
+def functions_not_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
+    return grown(X, y, given, cost=squared_error, value=leaf_value)
+
+
 @GROW_TREE.mistake
 def leaf_size_not_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
     """Your tree has leaves with fewer rows than `limits.min_samples_leaf`. `should_stop` does not

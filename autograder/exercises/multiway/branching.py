@@ -85,7 +85,7 @@ GROW_MULTIWAY = Exercise(
         "It has the shape of `grow_tree`: describe this node, decide whether it is a leaf, and if "
         "not, let recursion build the children.",
         "Keep all the columns of `X` in every call, so that their numbers stay the same, and "
-        "select only rows. `[*used, j]` makes a new list and leaves the caller's alone.",
+        "select only rows. The mask `X[:, j] == a` picks one child's rows out of `X` and `y`.",
         "Work out the node's rows, majority and cost. Score each column that is not in `used`. If "
         "none scores above `TOLERANCE`, return a leaf. Otherwise take the highest, and build a "
         "dict from each of its values to the tree of the rows that have that value.",
@@ -138,6 +138,15 @@ def lowest_even_if_zero(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiN
     def pick(X: np.ndarray, y: np.ndarray, used: list[int]) -> int | None:
         j = first_best({j: score(x, y) for j, x in enumerate(X.T) if j not in used})
         return j if j is not None and score(X[:, j], y) > TOLERANCE else None
+
+    return grown(X, y, pick)
+
+
+@GROW_MULTIWAY.variant(lowest_score)
+def lowest_if_any_scores(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
+    def pick(X: np.ndarray, y: np.ndarray, used: list[int]) -> int | None:
+        scores = {j: score(x, y) for j, x in enumerate(X.T) if j not in used}
+        return None if choose(X, y, score, used) is None else first_best(scores)
 
     return grown(X, y, pick)
 

@@ -184,6 +184,13 @@ def converts_backwards(y: np.ndarray, q: float) -> float:
 
 
 @TSALLIS.mistake
+def rounded_constant(y: np.ndarray, q: float) -> float:
+    """At q = 1 you multiply by 0.693, which is ln 2 to three decimals only. The idea is right: let
+    NumPy work out the constant in full."""
+    return entropy(y) * 0.693 if q == 1 else (1 - np.sum(shares(y) ** q)) / (q - 1)
+
+
+@TSALLIS.mistake
 def no_divisor(y: np.ndarray, q: float) -> float:
     """Your results match 1 − Σp^q without the divisor. It goes unnoticed at q = 2, where the
     divisor is 1."""

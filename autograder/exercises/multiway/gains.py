@@ -82,6 +82,13 @@ def sizes_for_shares(x: np.ndarray, y: np.ndarray) -> float:
 
 
 @INFORMATION_GAIN.mistake
+def term_per_row(x: np.ndarray, y: np.ndarray) -> float:
+    """Your sum has a term for every row, so a group of three rows enters it three times. Loop over
+    the distinct values of `x`."""
+    return entropy(y) - sum(np.mean(x == a) * entropy(y[x == a]) for a in x)
+
+
+@INFORMATION_GAIN.mistake
 def last_group_only(x: np.ndarray, y: np.ndarray) -> float:
     """Only one group enters your result. See whether the running total is updated inside the loop,
     and whether the `return` comes after it."""

@@ -116,6 +116,11 @@ def root_only(node: MultiNode, alpha: float) -> MultiNode:
     return node.as_leaf() if saving(node, alpha) <= 0 else node
 
 
+@PRUNE_MULTIWAY.variant(root_only)
+def drops_the_pruned_children(node: MultiNode, alpha: float) -> MultiNode:
+    return node.as_leaf() if from_below(node, lambda t: saving(t, alpha) <= 0).is_leaf else node
+
+
 @PRUNE_MULTIWAY.mistake
 def children_as_leaves(node: MultiNode, alpha: float) -> MultiNode:
     """Your function prices a branch by its children, as if they were all leaves. A branch costs
