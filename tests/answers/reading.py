@@ -36,7 +36,7 @@ def count_leaves__unlisted_distinct_values(node):
     return len({t.value for t in node.walk() if t.is_leaf})
 
 
-def count_leaves__unlisted_calls_is_leaf(node):
+def count_leaves__wrong_calls_is_leaf(node):
     return sum(t.is_leaf() for t in node.walk())
 
 
