@@ -65,7 +65,7 @@ class Marker:
         return storage.digest(*contents, self.cases, self.is_confined, parts)
 
     def mark(self, notebook: Path) -> Result:
-        """Whatever the notebook holds, this returns. Only the machine's own faults are raised."""
+        """Whatever the notebook holds or does, this returns, so that the others are graded."""
         set_language(self.language)
         digest, found = self.digest(notebook), work.read(notebook)
         try:
@@ -79,11 +79,6 @@ class Marker:
                 self.answers(work.Work([]) if is_another_lesson else found),
                 rulings,
             )
-        except runner.WorkerError as error:
-            text = _("A process for students' code could not start ({error}). Run this again.")
-            raise UserError(text.format(error=error)) from error
-        except (OSError, UserError):
-            raise
         except Exception as error:
             return Result("", work.failure(error))  # With no digest, it is tried again.
 

@@ -7,10 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
 from typing import TypeVar
-
-import psutil
 
 from autograder.errors import UserError
 from cartlib.i18n import _
@@ -48,7 +45,4 @@ def end_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
     parent.join()
-    for child in psutil.Process().children():
-        with suppress(psutil.Error):
-            child.kill()
     os._exit(1)

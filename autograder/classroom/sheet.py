@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 from autograder.classroom.intake import Receipt
@@ -22,7 +23,7 @@ MAXIMA = ("maximumgrade", "最高分", "满分")
 STATUSES = ("status", "状态")
 CANVAS_MAXIMA = ("pointspossible", "满分")
 CANVAS_NUMBER = re.compile(r"\s*\(\d+\)$")
-PARTICIPANT = re.compile(r"\D+(\d+)")
+PARTICIPANT = re.compile(r"\D*(\d+)")
 LATE = re.compile(r"\blate\b|迟\s*\d|\d\D*之后", re.IGNORECASE)
 """As Moodle puts it in the status column."""
 
@@ -48,6 +49,7 @@ class Sheet:
         self.column = self.grade_column(lesson, column)
         self.students = self.id_column(ids)
         """Each student's row, by position, with the id that the submissions use."""
+        self.maxima = {k: self.maximum(k) for k in self.students}
         cells = [cell for row in self.rows.values() for cell in row]
         marks = {found[1] for cell in cells if (found := re.fullmatch(r"\d+([.,])\d\d?", cell))}
         self.has_commas = marks == {","} or (not marks and self.table.separator == ";")
@@ -102,7 +104,7 @@ class Sheet:
             k: row[column] for k, row in self.rows.items() if row[column] and not is_maxima(row)
         }
         if self.is_moodle:
-            cells = {k: f[1] if (f := PARTICIPANT.fullmatch(c)) else c for k, c in cells.items()}
+            cells = {k: found[1] for k, c in cells.items() if (found := PARTICIPANT.fullmatch(c))}
         here, there = Counter(map(loose, set(cells.values()))), Counter(map(loose, ids))
         alike = {loose(id): id for id in ids if here[loose(id)] == there[loose(id)] == 1}
         return {k: alike.get(loose(cell), cell) for k, cell in cells.items()}
@@ -112,10 +114,19 @@ class Sheet:
         pairs = zip(self.headings, self.rows[k], strict=False)
         return next((cell for heading, cell in pairs if heading in headings), "")
 
+    def maximum(self, k: int) -> float | None:
+        """What a row's mark is out of. Moodle has a column for it, and Canvas a row at the top."""
+        if not set(MAXIMA) & set(self.headings):
+            top = takewhile(lambda position: position not in self.students, self.rows)
+            return next(filter(None, (number(self.rows[j][self.column]) for j in top)), None)
+        if (found := number(self.cell(k, MAXIMA))) is None:
+            text = _("In row {row} of {path}, the maximum grade is {value!r}. Put a number there.")
+            raise UserError(text.format(row=k + 1, path=self.path, value=self.cell(k, MAXIMA)))
+        return found
+
     def fill(self, marks: list[Mark], max_score: float, sent: Sent) -> bytes:
         """The sheet with every final mark. Notes in `marks` whoever only one side knows of."""
         by_id, changes = {mark.receipt.id: mark for mark in marks}, {}
-        maxima = next((row[self.column] for row in self.rows.values() if is_maxima(row)), "")
         for id in by_id.keys() - self.students.values():
             by_id[id].concerns.append(_("Nobody on the sheet has this id."))
         for k, id in self.students.items():
@@ -125,7 +136,7 @@ class Sheet:
             mark = by_id[id]
             mark.receipt.name = self.cell(k, NAMES) or mark.receipt.name
             mark.is_late |= bool(LATE.search(self.cell(k, STATUSES)))
-            out_of = number(self.cell(k, MAXIMA) or maxima) or max_score
+            out_of = self.maxima[k] or max_score
             if text := self.entry(mark, out_of, self.rows[k][self.column], sent):
                 changes[k, self.column] = text
         return self.table.to_bytes(changes)
@@ -159,10 +170,14 @@ def loose(id: str) -> str:
 
 def is_maxima(row: list[str]) -> bool:
     """Canvas has a row of the points possible above its students."""
-    return any(simplified(cell) in CANVAS_MAXIMA for cell in row[:2])
+    return any(simplified(cell) in CANVAS_MAXIMA for cell in row)
 
 
 def number(text: str) -> float | None:
     """A mark such as 7, 7.5 or 7,50, or with thousands set off, as in 1,000.00."""
     text = re.sub(r"[.,\s](?=\d{3}[.,])", "", unicodedata.normalize("NFKC", text))
-    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", text) else None
+    return (
+        float(text.replace(",", "."))
+        if re.fullmatch(r"\d+([.,]\d+)?([Ee][+-]?\d\d?)?", text)
+        else None
+    )

@@ -123,6 +123,8 @@ def fill(tmp_path, text, scores, column=None, sent=None):
         ('id,quiz,score\na,"2,5",{}\n', {"a": 1.5}, ['"1,5"']),
         ("No.,Student ID,Grade\n1,2,{}\n2,3,{}\n", {"1": 4, "2": 5}, ["5", ""]),
         ("Student,ID,Homework 3 (12)\nPoints Possible,,100\nA,1,{}\n", {"1": 4}, ["40"]),
+        ("03_gini (12),ID,Student\n20,,Puntos posibles\n{},1,A\n", {"1": 4}, ["8"]),
+        ("ID,Grade,Maximum grade\n1,{},1.0E+02\n", {"1": 4}, ["40"]),
     ],
 )
 def test_marks_go_in_the_right_cells(tmp_path, sheet, scores, filled):
@@ -143,5 +145,7 @@ def test_an_unclear_sheet_is_refused_with_the_cause(tmp_path):
     with pytest.raises(UserError, match=r"--column.*Week 2 \(6\)"):
         fill(tmp_path, sheet, {"1": 4})
     assert fill(tmp_path, sheet, {"1": 4}, column="week 2")[0].endswith("1,,4\n")
+    with pytest.raises(UserError, match="row 2.*'n/a'"):
+        fill(tmp_path, "ID,Grade,Maximum grade\n1,,n/a\n", {"1": 4})
     with pytest.raises(UserError, match="holds the submissions' ids, such as 9"):
         fill(tmp_path, sheet, {"9": 4}, column="week 2")

@@ -11,7 +11,6 @@ import pytest
 
 from autograder import material
 from autograder.classroom import download
-from autograder.classroom.course import Course
 from autograder.judge.runner import WorkerError
 from tests.classroom.school import (
     FULL,
@@ -124,6 +123,16 @@ def test_without_a_sandbox_grading_stops_unless_the_config_allows_it(school):
     assert "ValueError: 7" in school.feedback("a")
 
 
+def test_a_failure_of_the_judge_stops_nobody_else_and_is_tried_again(school):
+    source = school.download(
+        {"a.ipynb": school.notebook(gini=PURITY), "b.ipynb": school.notebook()}
+    )
+    with patch("autograder.classroom.marking.judge", side_effect=WorkerError):
+        marks = school.grade(source)
+    assert [row["status"] for row in marks.values()] == ["needs_review", "graded"]
+    assert school.grade(source)["a"]["score"] == str(FULL - POINTS["gini"])
+
+
 def link_entry():
     entry = zipfile.ZipInfo("a/link.ipynb")
     entry.external_attr = (stat.S_IFLNK | 0o777) << 16
@@ -156,8 +165,3 @@ def test_slips_on_the_command_line_name_the_next_step(school, tmp_path):
     assert "cannot be read as a zip" in school.refusal(b"not a zip")
     school.root = tmp_path
     assert "cartlib teach" in school.run("release", LESSON).output
-
-
-def test_each_course_has_its_own_hidden_cases(school):
-    seed = Course(school.root).settings.seed
-    assert material.bank("gini", seed).cases != material.bank("gini").cases

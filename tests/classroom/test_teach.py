@@ -150,8 +150,9 @@ def test_a_handout_runs_checks_and_diagnoses_on_its_own(released):
     assert '"ename"' not in shown
 
 
-def test_every_lesson_is_an_assignment_with_a_written_question(tmp_path):
+def test_a_new_course_has_its_own_seed_and_every_lesson(template, tmp_path):
     assert cartlib("teach", tmp_path, lessons=LESSONS).exit_code == 0
+    assert Course(tmp_path).settings.seed != Course(template.root).settings.seed
     with Course(tmp_path).gradebook() as gradebook:
         for lesson in LESSONS:
             parts = {cell.name for cell in gradebook.find_notebook(lesson, lesson).grade_cells}
