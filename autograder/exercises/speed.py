@@ -119,7 +119,7 @@ def same_but_for_rounding(losses: list[float], sorted_y: np.ndarray) -> list[Any
     alike: list[Any] = list(losses)
     if is_far(sorted_y):
         noise = 1e-14 * float(np.sum(sorted_y**2))
-        alike = [Between(loss - noise, loss + noise) for loss in losses]
+        alike = [OneOf([loss, Between(loss - noise, loss + noise)]) for loss in losses]
     if len(losses) == len(sorted_y):
         alike[-1] = OneOf([alike[-1], np.nan, np.inf, -np.inf])
     return alike
@@ -229,10 +229,25 @@ def adds_variances(sorted_y: np.ndarray) -> np.ndarray:
 
 @SCAN_LOSSES.mistake
 def half_centred(sorted_y: np.ndarray) -> np.ndarray:
-    """Your running sums are of the centred targets, but your Q is of the original ones. Every
-    part of the formula must come from the same numbers."""
+    """Your running sums are of the centred targets, but your Q or your T is of the original ones.
+    Every part of the formula must come from the same numbers."""
     left, n_left, right, n_right = sums_of(sorted_y - np.mean(sorted_y))
     return np.sum(sorted_y**2) - left**2 / n_left - right**2 / n_right
+
+
+@SCAN_LOSSES.variant(half_centred)
+def total_not_centred(sorted_y: np.ndarray) -> np.ndarray:
+    centred = sorted_y - np.mean(sorted_y)
+    left, n_left, _right, n_right = sums_of(centred)
+    return np.sum(centred**2) - left**2 / n_left - (np.sum(sorted_y) - left) ** 2 / n_right
+
+
+@SCAN_LOSSES.mistake
+def centres_in_place(sorted_y: np.ndarray) -> np.ndarray:
+    """`-=` writes into the caller's own array, which cannot even hold the result if it is an array
+    of integers. Subtract with a plain `-`, which makes a new array."""
+    sorted_y -= np.mean(sorted_y)
+    return losses_as_given(sorted_y)
 
 
 def table_cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -338,6 +353,11 @@ def cuts_between_equal_values_in_any_order(X: np.ndarray, y: np.ndarray) -> Any:
 @FIND_SPLIT_FAST.variant(cuts_between_equal_values)
 def cuts_between_sorted_pairs(X: np.ndarray, y: np.ndarray) -> Any:
     return lowest([every_cut(x, y, np.lexsort((y, x))) for x in X.T])
+
+
+@FIND_SPLIT_FAST.variant(cuts_between_equal_values)
+def skips_only_constant_columns(X: np.ndarray, y: np.ndarray) -> Any:
+    return lowest([every_cut(x, y, np.argsort(x)) if np.ptp(x) else cuts_of(x, y) for x in X.T])
 
 
 @FIND_SPLIT_FAST.mistake

@@ -32,6 +32,10 @@ def select_subtree__wrong_skips_the_first_tree(sequence, X, y, loss=squared_loss
     return best
 
 
+def select_subtree__wrong_no_mean(sequence, X, y, loss=squared_loss):
+    return np.array([loss(y, predict(pair[1], X)) for pair in sequence]).argmin()
+
+
 def select_subtree__unlisted_worst_row(sequence, X, y, loss=squared_loss):
     return np.argmin([max(loss(y, predict(tree, X))) for _alpha, tree in sequence])
 
@@ -48,6 +52,11 @@ def candidate_alphas__right_with_pandas(alphas):
 
 def candidate_alphas__wrong_arithmetic_mean(alphas):
     return [np.mean(alphas[k : k + 2]) for k in range(len(alphas) - 1)] + [alphas[-1] * 10]
+
+
+def candidate_alphas__wrong_adds_to_an_array(alphas):
+    last = [10 * alphas[-1]]
+    return np.sqrt(alphas[:-1] * alphas[1:]) + last
 
 
 def candidate_alphas__unlisted_twice_the_last(alphas):

@@ -118,6 +118,23 @@ def permutation_importance__wrong_shuffles_pile_up(trees, X, y, rng):
     return found
 
 
+def permutation_importance__wrong_nothing_shuffled(trees, X, y, rng):
+    before, found = np.mean(predict_forest(trees, X) != y), []
+    for x in X.T:
+        rng.permutation(x)
+        found.append(np.mean(predict_forest(trees, X) != y) - before)
+    return found
+
+
+def permutation_importance__wrong_counts_wrong_rows(trees, X, y, rng):
+    before, found = sum(predict_forest(trees, X) != y), []
+    for j in range(X.shape[1]):
+        table = X.copy()
+        rng.shuffle(table[:, j])
+        found.append(sum(predict_forest(trees, table) != y) - before)
+    return found
+
+
 def permutation_importance__unlisted_with_replacement(trees, X, y, rng):
     found = []
     for j in range(X.shape[1]):

@@ -113,6 +113,16 @@ def prune_weakest__wrong_weakest_of_each_branch(node):
     return node.with_children(left, prune_weakest__wrong_weakest_of_each_branch(node.right))
 
 
+def prune_weakest__wrong_nothing_cut(node):
+    def visit(t):
+        if t.is_leaf or link_strength(t) <= weakest_g(node) + TOLERANCE * t.cost:
+            return t.as_leaf()
+        t.with_children(visit(t.left), visit(t.right))
+        return t
+
+    return visit(node)
+
+
 def prune_weakest__unlisted_cheapest_node(node):
     return without(node, sorted(node.inner_nodes(), key=lambda t: t.cost)[:1])
 

@@ -54,6 +54,18 @@ def scan_losses__wrong_one_cut_too_many(sorted_y):
     return y @ y - y.cumsum() ** 2 / k - (y.sum() - y.cumsum()) ** 2 / (len(y) - k)
 
 
+def scan_losses__wrong_half_centred(sorted_y):
+    total, y, n = sum(sorted_y), sorted_y - sorted_y.mean(), len(sorted_y)
+    squares, sums = y @ y, y.cumsum()[:-1]
+    return [squares - s**2 / k - (total - s) ** 2 / (n - k) for k, s in enumerate(sums, start=1)]
+
+
+def scan_losses__wrong_centres_in_place(sorted_y):
+    y, k = sorted_y, np.arange(1, len(sorted_y))
+    y -= y.mean()
+    return y @ y - y.cumsum()[:-1] ** 2 * (1 / k + 1 / k[::-1])
+
+
 def scan_losses__wrong_too_slow(sorted_y):
     cuts = range(1, len(sorted_y))
     return [squared_error(sorted_y[:k]) + squared_error(sorted_y[k:]) for k in cuts]
@@ -112,7 +124,8 @@ def find_split_fast__wrong_cuts_between_equal_values(X, y):
     options = []
     for j, x in enumerate(X.T):
         order = x.argsort()
-        options += [(loss, j, x[order[i]]) for i, loss in enumerate(scan_losses(y[order]))]
+        if len(set(x)) > 1:
+            options += [(loss, j, x[order[i]]) for i, loss in enumerate(scan_losses(y[order]))]
     return min(options)[1:] if options else None
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 
-from cartlib import split_loss, squared_error, surrogate_cuts
+from cartlib import first_best, split_loss, squared_error, surrogate_cuts
 
 
 def best_subset__right_with_fractions_and_the_high_side(x, y):
@@ -43,6 +43,25 @@ def best_subset__wrong_ordered_by_name(x, y):
     names, codes = np.unique(x, return_inverse=True)
     losses = [split_loss(codes, y, s) for s in range(len(names) - 1)]
     return list(names[np.argmin(losses) + 1 :]) if losses else None
+
+
+def best_subset__wrong_side_with_no_rows(x, y):
+    order, losses = sorted(set(x), key=lambda a: y[x == a].mean()), {}
+    for k in range(1, len(order)):
+        subset = frozenset(order[:k])
+        left = np.isin(x, subset)
+        losses[subset] = squared_error(y[left]) + squared_error(y[~left])
+    return first_best(losses, scale=squared_error(y))
+
+
+def best_subset__wrong_no_scale(x, y):
+    order = sorted(set(x), key=lambda a: y[x == a].mean())
+    ranks = np.array([order.index(a) for a in x])
+    return first_best({tuple(order[:k]): split_loss(ranks, y, k - 1) for k in range(1, len(order))})
+
+
+def best_subset__wrong_cut_at_overall_mean(x, y):
+    return [a for a in set(x) if y[x == a].mean() <= y.mean()] if len(set(x)) > 1 else None
 
 
 def best_subset__unlisted_lower_half(x, y):
@@ -90,6 +109,44 @@ def best_surrogate__wrong_gaps_agree(X, split):
     return best
 
 
+def cuts_and_sides(X, split):
+    """Each cut, with the rows that it and the split both send left, and both send right."""
+    left = split.left_rows(X)
+    for j, x in enumerate(X.T):
+        for s in surrogate_cuts(x) if j != split.feature else []:
+            yield (j, s, False), sum((x <= s) & left), sum((x > s) & ~left)
+            yield (j, s, True), sum((x > s) & left), sum((x <= s) & ~left)
+
+
+def larger_side(X, split):
+    lefts = sum(split.goes_left(row) for row in X)
+    return max(lefts, len(X) - lefts)
+
+
+def best_surrogate__wrong_equals_baseline(X, split):
+    X = X[~np.isnan(X[:, split.feature])]
+    best, most = None, larger_side(X, split)
+    for cut, lefts, rights in cuts_and_sides(X, split):
+        if lefts + rights >= most:
+            best, most = cut, lefts + rights
+    return best
+
+
+def best_surrogate__wrong_one_side_agrees(X, split):
+    X = X[~np.isnan(X[:, split.feature])]
+    good = (cut for cut, lefts, _ in cuts_and_sides(X, split) if lefts > larger_side(X, split))
+    return next(good, None)
+
+
+def best_surrogate__wrong_complete_rows_only(X, split):
+    X = pd.DataFrame(X).dropna().to_numpy()
+    best, most = None, larger_side(X, split)
+    for cut, lefts, rights in cuts_and_sides(X, split):
+        if lefts + rights > most:
+            best, most = cut, lefts + rights
+    return best
+
+
 def best_surrogate__unlisted_first_good_enough(X, split):
     X = X[~np.isnan(X[:, split.feature])]
     left = split.left_rows(X)
@@ -120,6 +177,15 @@ def route_left__right_with_pandas(row, split, surrogate, majority_left):
 def route_left__wrong_gap_goes_right(row, split, surrogate, majority_left):
     if row[split.feature] != float("nan"):
         return row[split.feature] <= split.threshold
+    return majority_left
+
+
+def route_left__wrong_flips_to_at_least(row, split, surrogate, majority_left):
+    if not np.isnan(row[split.feature]):
+        return split.goes_left(row)
+    if surrogate and not np.isnan(row[surrogate[0]]):
+        j, s, flipped = surrogate
+        return row[j] >= s if flipped else row[j] <= s
     return majority_left
 
 

@@ -123,6 +123,9 @@ def test_luck_cannot_fail_a_true_permutation_importance(labels):
     means = (np.arange(len(chances)) / draws - wrong[0]) / 6
     allowed = importance.mean_rise(trees, X, y, 0)
     assert (allowed.low + allowed.high) / 2 == pytest.approx(chances @ means)
+    allowed = importance.possible(allowed, wrong[0] / 6)
+    assert round(allowed.low * 6, 6) >= -wrong[0]
+    assert round(allowed.high * 6, 6) <= 6 - wrong[0]
     assert chances[(means < allowed.low) | (means > allowed.high)].sum() < 1e-10
 
 

@@ -92,3 +92,10 @@ def whole_numbers(alphas: np.ndarray) -> np.ndarray:
     found = np.zeros_like(alphas)
     found[:] = [*between(alphas), 10 * alphas[-1]]
     return found
+
+
+@CANDIDATE_ALPHAS.mistake
+def adds_to_an_array(alphas: np.ndarray) -> np.ndarray:
+    """Your results match adding the last value to each of the others. `+` joins two lists, but
+    with an array it does arithmetic. `np.append` puts a value at the end of an array."""
+    return np.array(between(alphas)) + 10 * alphas[-1]

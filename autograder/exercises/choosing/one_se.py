@@ -75,8 +75,8 @@ def n_minus_one(losses: np.ndarray) -> float:
 
 @STANDARD_ERROR.mistake
 def misplaced_root(losses: np.ndarray) -> float:
-    """A square root is missing. The variance of a mean is the variance of one loss over n, and
-    the standard error is the root of that whole fraction."""
+    """A square root is missing. The formula has two: one in the standard deviation, which `np.std`
+    takes for you, and one over the n that you divide by."""
     return float(np.std(losses) / len(losses))
 
 

@@ -143,6 +143,15 @@ def ignores_the_loss(
 
 
 @SELECT_SUBTREE.mistake
+def no_mean(
+    sequence: list[tuple[float, Node]], X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
+) -> int:
+    """You find the lowest loss of any single row under any tree. `loss` gives an array, with a
+    loss for each row: take its mean, so that each tree has one score."""
+    return int(np.argmin([loss(y, predict(tree, X)) for _alpha, tree in sequence]))
+
+
+@SELECT_SUBTREE.mistake
 def not_the_index(
     sequence: list[tuple[float, Node]], X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
 ) -> Any:

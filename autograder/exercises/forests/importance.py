@@ -17,7 +17,7 @@ from autograder.exercises.kit import Exercise
 from autograder.judge import summaries
 from autograder.judge.bank import Question
 from autograder.judge.values import Between, OneOf
-from cartlib import Node, permutation_importance, predict, predict_forest
+from cartlib import TOLERANCE, Node, permutation_importance, predict, predict_forest
 from cartlib.i18n import _
 
 NOISE_SHARE = Question(
@@ -88,14 +88,25 @@ def mean_rise(trees: list[Node], X: np.ndarray, y: np.ndarray, j: int) -> float 
     return round(mean, 12) + 0.0 if variance < 1e-12 else Between(mean - slack, mean + slack)
 
 
+def possible(rise: float | Between, before: float) -> float | Between:
+    """The part of a range that can happen: an error rate falls at most to 0, and rises to 1."""
+    if not isinstance(rise, Between):
+        return rise
+    lowest, highest = 0 - before * (1 + TOLERANCE), (1 - before) * (1 + TOLERANCE)
+    return Between(max(rise.low, lowest), min(rise.high, highest))
+
+
 def importance_facts(trees: list[Node], X: np.ndarray, y: np.ndarray, _rng: Any) -> dict[str, Any]:
+    before = float(error(trees, X, y))
     if_large = True if len(y) >= LARGE else OneOf([True, False])
     return {
         summaries.LISTED: True,
         summaries.ANSWER_LENGTH: X.shape[1],
         summaries.REPEATABLE: if_large,
         summaries.VARIED: if_large,
-        summaries.MEAN_ANSWER: [mean_rise(trees, X, y, j) for j in range(X.shape[1])],
+        summaries.MEAN_ANSWER: [
+            possible(mean_rise(trees, X, y, j), before) for j in range(X.shape[1])
+        ],
     }
 
 
@@ -165,6 +176,20 @@ def shuffles_pile_up(trees: list[Node], X: np.ndarray, y: np.ndarray, rng: Any) 
         shuffled[:, j] = rng.permutation(X[:, j])
         found.append(error(trees, shuffled, y) - error(trees, X, y))
     return found
+
+
+@PERMUTATION_IMPORTANCE.mistake
+def nothing_shuffled(trees: list[Node], X: np.ndarray, y: np.ndarray, rng: Any) -> np.ndarray:
+    """Every importance is 0, so the forest never sees a shuffled column. `rng.permutation` changes
+    nothing: it returns a new array. Put that into your copy of X, and predict from the copy."""
+    return rises(trees, X, y, lambda x: x)
+
+
+@PERMUTATION_IMPORTANCE.mistake
+def counts_wrong_rows(trees: list[Node], X: np.ndarray, y: np.ndarray, rng: Any) -> np.ndarray:
+    """You give the rise in the number of wrong rows. An error rate is their share of all the rows,
+    so that tables of different sizes can be compared."""
+    return rises(trees, X, y, rng.permutation) * len(y)
 
 
 @PERMUTATION_IMPORTANCE.mistake

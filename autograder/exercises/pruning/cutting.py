@@ -113,6 +113,12 @@ def nothing_cut(node: Node) -> Node:
     return cut(node, lambda t: link_strength(t) < alpha)
 
 
+@PRUNE_WEAKEST.variant(nothing_cut)
+def new_children_dropped(node: Node) -> Node:
+    alpha = smallest_g(node)
+    return cut(node, lambda t: t is node and link_strength(t) <= alpha + TOLERANCE * t.cost)
+
+
 @PRUNE_WEAKEST.mistake
 def only_the_cut_node(node: Node) -> Node:
     """You return the weakest node alone. The answer is the whole tree, from its root, with a

@@ -16,6 +16,7 @@ def routing_cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, Split,
     rows = np.array([[0, 9], [2, gap], [3, 1], [gap, 0], [gap, 5], [gap, 9]])
     for row, flipped in product(rows, (False, True)):
         yield row, split, (1, 5, flipped), bool(row[1] == 9)
+    yield np.array([gap, 0]), split, (1, 0, True), True
     for surrogate, majority_left in product((None, (1, 5, False), (1, 5, True)), (True, False)):
         yield np.array([gap, gap]), split, surrogate, majority_left
     for k in range(24):
@@ -78,6 +79,17 @@ def ignores_flip(row: np.ndarray, split: Split, surrogate: Any, majority_left: b
     if not np.isnan(row[split.feature]):
         return split.goes_left(row)
     return row[surrogate[0]] <= surrogate[1] if can_answer(surrogate, row) else majority_left
+
+
+@ROUTE_LEFT.mistake
+def flips_to_at_least(row: np.ndarray, split: Split, surrogate: Any, majority_left: bool) -> bool:
+    """A value that equals a flipped surrogate's threshold goes the wrong way. Flipping sends all
+    the rows with x ≤ s right, and the opposite of ≤ is >, not ≥."""
+    if not np.isnan(row[split.feature]):
+        return split.goes_left(row)
+    if not can_answer(surrogate, row):
+        return majority_left
+    return row[surrogate[0]] == surrogate[1] or answer_of(surrogate, row)
 
 
 @ROUTE_LEFT.mistake

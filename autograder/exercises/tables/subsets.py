@@ -9,7 +9,7 @@ import numpy as np
 from autograder.exercises.kit import Exercise, all_best
 from autograder.judge.bank import Question
 from autograder.judge.values import OneOf
-from cartlib import Label, best_subset
+from cartlib import Label, best_subset, first_best, squared_error
 from cartlib.i18n import _
 from cartlib.text import number
 
@@ -188,6 +188,27 @@ def cut_at_overall_mean(x: np.ndarray, y: np.ndarray) -> Any:
     but not always the best: each cut's loss has to be worked out."""
     low = frozenset(a for a in np.unique(x).tolist() if y[x == a].mean() < y.mean())
     return low or cheapest(cuts_of(by_mean(x, y)), x, y)
+
+
+@BEST_SUBSET.variant(cut_at_overall_mean)
+def at_most_the_overall_mean(x: np.ndarray, y: np.ndarray) -> Any:
+    low = frozenset(a for a in np.unique(x).tolist() if y[x == a].mean() <= y.mean())
+    return low if len(np.unique(x)) > 1 else None
+
+
+@BEST_SUBSET.mistake
+def side_with_no_rows(x: np.ndarray, y: np.ndarray) -> Any:
+    """One side of your split has no rows. That happens when `np.isin` is given a set, in which it
+    finds nothing, and when a cut comes before the first category or after the last."""
+    masks = {subset: np.isin(x, np.array(subset)) for subset in cuts_of(by_mean(x, y))}
+    return first_best({s: squared_error(y[m]) + squared_error(y[~m]) for s, m in masks.items()})
+
+
+@BEST_SUBSET.mistake
+def no_scale(x: np.ndarray, y: np.ndarray) -> Any:
+    """You go wrong only when the targets are tiny, where all the losses pass for a tie. Tell
+    `first_best` how large the losses are, with `scale=squared_error(y)`."""
+    return first_best({subset: loss_of(subset, x, y) for subset in cuts_of(by_mean(x, y))})
 
 
 @BEST_SUBSET.mistake

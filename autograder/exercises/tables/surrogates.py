@@ -188,6 +188,33 @@ def equals_baseline(X: np.ndarray, split: Split) -> Any:
     return highest(scores(X, split), majority(X, split) - 1)
 
 
+@BEST_SURROGATE.variant(equals_baseline)
+def equals_baseline_with_the_last_tie(X: np.ndarray, split: Split) -> Any:
+    X = answered(X, split)
+    return highest(dict(reversed(scores(X, split).items())), majority(X, split) - 1)
+
+
+@BEST_SURROGATE.mistake
+def one_side_agrees(X: np.ndarray, split: Split) -> Any:
+    """You never find a surrogate. That happens when only the rows that both questions send left
+    are counted, which can never beat the majority. Rows that both send right agree too."""
+    X = answered(X, split)
+    left = split.left_rows(X)
+    found = {
+        (j, s, flipped): np.sum(left & (X[:, j] > s if flipped else X[:, j] <= s))
+        for j, s, flipped in scores(X, split)
+    }
+    return highest(found, majority(X, split))
+
+
+@BEST_SURROGATE.mistake
+def complete_rows_only(X: np.ndarray, split: Split) -> Any:
+    """Your results match setting aside every row that has a gap anywhere. Only a gap in the split's
+    own column does that. The other rows still count for the majority, and for the other columns."""
+    X = X[~np.isnan(X).any(axis=1)]
+    return highest(scores(X, split), majority(X, split)) if len(X) else None
+
+
 @BEST_SURROGATE.mistake
 def gaps_agree(X: np.ndarray, split: Split) -> Any:
     """Rows with a gap in the candidate's column are being counted. `NaN <= s` is False, which looks
