@@ -4,6 +4,7 @@ import ast
 import gzip
 import inspect
 import json
+import re
 import zipfile
 from unittest.mock import patch
 
@@ -11,7 +12,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder import editions
+from autograder import editions, material
 from autograder.classroom.course import Course
 from autograder.exercises import exercise
 from autograder.syllabus import LESSONS, before, exercises, functions
@@ -157,3 +158,10 @@ def test_a_new_course_has_its_own_seed_and_every_lesson(template, tmp_path):
         for lesson in LESSONS:
             parts = {cell.name for cell in gradebook.find_notebook(lesson, lesson).grade_cells}
             assert parts == {"written", *(f"check_{name}" for name in exercises(lesson))}
+
+
+@pytest.mark.parametrize("name", exercises())
+def test_no_case_passes_a_function_that_is_blank_in_its_handout(name):
+    inputs = json.dumps([case.inputs for case in material.bank(name).cases])
+    passed = set(re.findall(r'"function": \["cartlib[\w.]*", "(\w+)"', inputs))
+    assert passed <= set(before(exercises(functions()[name].lesson)[0]))
