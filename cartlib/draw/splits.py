@@ -18,6 +18,8 @@ def two_splits(X: np.ndarray, y: np.ndarray, yours: Split, best: Split) -> Pictu
     for ax, split, title in zip(axes, (yours, best), titles, strict=True):
         x, left = X[:, split.feature], split.left_rows(X)
         x = x.astype(str if split.categories else float)
+        ax.xaxis.update_units(np.unique(x))  # Categories and classes stand in sorted order.
+        ax.yaxis.update_units(np.unique(y))
         for side, colour, marker, label in (
             (left, BLUE, "o", _("yes")),
             (~left, ORANGE, "s", _("no")),
