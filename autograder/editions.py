@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from autograder.exercises import exercise
-from autograder.syllabus import SOLUTION, Function, functions
+from autograder.syllabus import SOLUTION, Function, functions, solved
 from cartlib.i18n import _, get_language
 
 Edition = Literal["worked", "learner", "graded"]
@@ -111,9 +111,7 @@ def exercise_cells(function: Function, edition: Edition) -> Iterator[NotebookNod
         yield new_code_cell(f'check("{name}", graded=True)', metadata=marks)
     else:
         blank = f"# {_('YOUR CODE HERE')}\n    raise NotImplementedError()"
-        yield new_code_cell(
-            SOLUTION.sub(lambda found: blank if edition == "learner" else found[1].strip(), source)
-        )
+        yield new_code_cell(SOLUTION.sub(blank, source) if edition == "learner" else solved(source))
         yield new_code_cell(f'check("{name}")')
 
 
@@ -135,12 +133,12 @@ def grading(grade_id: str, **flags: Any) -> dict[str, Any]:
     return {"nbgrader": {"schema_version": 3, "grade_id": grade_id} | defaults | flags}
 
 
-def translated_code(source: str, translate: Callable[[str], str] = _) -> str:
+def translated_code(source: str) -> str:
     """Code with its docstrings, comments and `_("marked")` strings in the current language."""
-    source = DOCSTRING.sub(lambda found: f'"""{translate(found[1])}"""', source)
-    source = COMMENT.sub(lambda found: f"# {translate(found[1])}", source)
+    source = DOCSTRING.sub(lambda found: f'"""{_(found[1])}"""', source)
+    source = COMMENT.sub(lambda found: f"# {_(found[1])}", source)
     return MARKED_STRING.sub(
-        lambda found: json.dumps(translate(json.loads(found[1])), ensure_ascii=False), source
+        lambda found: json.dumps(_(json.loads(found[1])), ensure_ascii=False), source
     )
 
 

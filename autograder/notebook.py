@@ -13,7 +13,7 @@ from autograder.judge.report import Report
 from autograder.judge.statements import Kind
 from autograder.judge.verdict import judge
 from autograder.judge.wording import block
-from autograder.syllabus import SOLUTION, functions
+from autograder.syllabus import functions, solved
 from cartlib.i18n import _
 
 SHELL = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
@@ -85,7 +85,7 @@ def solution(exercise: str | Callable[..., Any]) -> None:
         return
     from autograder.editions import translated_code
 
-    code = SOLUTION.sub(lambda found: found[1].strip(), translated_code(functions()[name].source))
+    code = solved(translated_code(functions()[name].source))
     text = _("Our solution. Yours may look quite different and be just as good.")
     show(Report(f"{text}\n\n{block(code)}"))
 

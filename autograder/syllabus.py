@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -65,6 +66,16 @@ def functions() -> dict[str, Function]:
 def exercises(lesson: str | None = None) -> list[str]:
     """The names of a lesson's exercises, or of all, in order."""
     return [f.name for f in functions().values() if f.is_exercise and lesson in (None, f.lesson)]
+
+
+def withheld(names: Iterable[str]) -> list[str]:
+    """Those of the names that are blank in this cartlib, which is then a handout's."""
+    return [name for name in names if name in functions() and functions()[name].is_withheld]
+
+
+def solved(source: str) -> str:
+    """A function's source without its solution markers."""
+    return SOLUTION.sub(lambda found: found[1].strip(), source)
 
 
 def before(name: str) -> list[str]:

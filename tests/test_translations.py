@@ -1,7 +1,6 @@
 """Every message has its Chinese, and the shipped font can draw it.
 
-A catalogue is keyed by the English, so changed English counts as untranslated. The lessons' prose
-is checked in test_lessons.py.
+Translations are keyed by their English, so changed English counts as untranslated.
 """
 
 from string import Formatter
@@ -11,13 +10,12 @@ from fontTools.ttLib import TTFont
 from matplotlib import font_manager
 
 from autograder import editions
-from autograder.authoring.translation import ROOT, messages
+from autograder.authoring.translation import catalogues, english_prose
 from autograder.syllabus import LESSONS
 from cartlib.draw.picture import CHINESE_FONT
 from cartlib.i18n import set_language, translations
 
 CHINESE = translations("zh")
-SOURCES = [path for package in ("cartlib", "autograder") for path in (ROOT / package).rglob("*.py")]
 
 
 def fields(text):
@@ -32,7 +30,13 @@ def fields(text):
 
 
 def test_every_message_is_translated_and_no_translation_is_left_over():
-    assert {message for path in SOURCES for message in messages(path)} ^ set(CHINESE) == set()
+    assert {text for texts in catalogues("zh").values() for text in texts} ^ set(CHINESE) == set()
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_all_prose_is_translated_and_none_is_left_over(lesson):
+    blocks = editions.prose(editions.SOURCES / "zh" / f"{lesson}.md")
+    assert {stamp for stamp, text in blocks.items() if text} == set(english_prose(lesson))
 
 
 def test_translations_keep_their_fields_and_li_hangs_terms():

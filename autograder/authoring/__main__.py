@@ -1,7 +1,5 @@
 """The author's commands."""
 
-import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -24,22 +22,10 @@ def build(lessons: Annotated[list[str] | None, typer.Argument()] = None, lang: s
 
 
 @app.command()
-def catalogue(files: list[Path], add: Path | None = None, lang: str = "zh") -> None:
-    """Update the catalogues of source files, and print what is untranslated as a JSON list."""
-    missing = [text for file in files for text in translation.update_catalogue(file, lang, {})]
-    missing = list(dict.fromkeys(missing))
-    if add:
-        new = json.loads(add.read_text(encoding="utf-8"))
-        new = new if isinstance(new, dict) else dict(zip(missing, new, strict=True))
-        missing = [text for file in files for text in translation.update_catalogue(file, lang, new)]
-    print(json.dumps(missing, ensure_ascii=False, indent=0))
-
-
-@app.command()
-def prose(lessons: list[str], lang: str = "zh") -> None:
-    """Open a gap in a lesson's translation for each new or changed cell, and print its English."""
-    for lesson in lessons:
-        print(*translation.update_prose(lesson, lang), sep="\n\n")
+def translate(lang: str = "zh") -> None:
+    """Open a gap in the translations for all new or changed English, and list the gaps."""
+    gaps = [gap for lesson in LESSONS for gap in translation.update_prose(lesson, lang)]
+    print(*[*gaps, *translation.update_catalogues(lang)] or ["Nothing is missing."], sep="\n\n")
 
 
 app()

@@ -1,81 +1,91 @@
 """Keeping translations in step with their English."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from babel.messages import Catalog
 from babel.messages.pofile import write_po
 
 from autograder import editions
-from autograder.exercises import Exercise, Question, defined_in
-from autograder.syllabus import LESSONS, LIBRARY, functions
+from autograder.editions import PACKAGE
+from autograder.exercises import Exercise, Question, defined_in, exercise
+from autograder.syllabus import LESSONS, LIBRARY, exercises, functions
 from cartlib.i18n import translations
 
-ROOT = LIBRARY.parent
+
+def catalogues(language: str) -> dict[Path, list[str]]:
+    """Each catalogue with its English. Handouts carry all but the last, which has the hints."""
+    definitions = set((PACKAGE / "exercises").rglob("*.py"))
+    random = [e for e in map(exercise, exercises()) if e.summary]
+    facts = [fact for e in random for fact in e.bank(0).cases[0].right]
+    lessons = [text for lesson in LESSONS for text in lesson_messages(lesson)]
+    wanted = [
+        (LIBRARY, "cartlib", marked_in(LIBRARY.rglob("*.py"))),
+        (PACKAGE, "autograder", marked_in(set(PACKAGE.rglob("*.py")) - definitions) + facts),
+        (PACKAGE, "exercises", marked_in(definitions) + lessons),
+    ]
+    found, seen = {}, set[str]()
+    for package, name, messages in wanted:
+        path = package / "locale" / language / f"{name}.po"
+        found[path] = [message for message in dict.fromkeys(messages) if message not in seen]
+        seen.update(messages)
+    return found
 
 
-def catalogue_of(path: Path, language: str) -> Path:
-    """The catalogue that holds a source file's messages."""
-    package, *parts = path.resolve().relative_to(ROOT).with_suffix("").parts
-    return ROOT / package / "locale" / language / f"{'.'.join(parts)}.po"
-
-
-def messages(path: Path) -> list[str]:
-    """The English of a source file. An exercise module also answers for its lesson's code."""
+def marked_in(paths: Iterable[Path]) -> list[str]:
+    """The text of each `_("…")`. Babel's own extractor misses those inside f-strings."""
     found = []
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        match node:  # Babel's own extractor misses calls inside f-strings.
-            case ast.Call(func=ast.Name("_"), args=[ast.Constant(str(text))]):
-                found.append(text)
-    for lesson, module in LESSONS.items():
-        if path.as_posix().endswith((f"exercises/{module}.py", f"exercises/{module}/__init__.py")):
-            found += lesson_messages(lesson)
-    return list(dict.fromkeys(found))
+    for path in sorted(paths):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            match node:
+                case ast.Call(func=ast.Name("_"), args=[ast.Constant(str(text))]):
+                    found.append(text)
+    return found
 
 
 def lesson_messages(lesson: str) -> Iterator[str]:
-    for exercise in defined_in(lesson, Exercise).values():
-        yield from (*exercise.hints, *(mistake.explanation for mistake in exercise.mistakes))
-        yield from filter(None, [exercise.too_slow])
-        yield from exercise.bank(0).cases[0].right if exercise.summary else ()
+    """A lesson's hints, diagnoses and replies, and the words in its code."""
+    for item in map(defined_in(lesson, Exercise).__getitem__, exercises(lesson)):
+        yield from (*item.hints, *(mistake.explanation for mistake in item.mistakes))
+        yield from filter(None, [item.too_slow])
     for question in defined_in(lesson, Question).values():
         yield from (question.why, question.nudge, *question.wrong.values())
     code = [function.source for function in functions().values() if function.lesson == lesson]
     code += [cell.source for cell in editions.source_cells(lesson) if cell.cell_type == "code"]
-    found: list[str] = []
-    editions.translated_code("\n".join(code), lambda text: found.append(text) or text)  # type: ignore[func-returns-value]
-    yield from found
+    for words in (editions.DOCSTRING, editions.COMMENT):
+        yield from words.findall("\n".join(code))
+    yield from map(ast.literal_eval, editions.MARKED_STRING.findall("\n".join(code)))
 
 
-def update_catalogue(path: Path, language: str, new: dict[str, str]) -> list[str]:
-    """Rewrite a source file's catalogue for today's English. Returns what is still untranslated."""
-    known = translations(language) | new
-    english = messages(path)
-    catalogue = Catalog(locale=language, fuzzy=False)
-    for message in english:
-        catalogue.add(message, known.get(message, "")).flags.clear()
-    if english:
-        with catalogue_of(path, language).open("wb") as file:
+def update_catalogues(language: str) -> Iterator[str]:
+    """Rewrite the catalogues for today's English, and tell of each gap."""
+    known = translations(language)
+    for path, messages in catalogues(language).items():
+        catalogue = Catalog(locale=language, fuzzy=False)
+        for message in messages:
+            catalogue.add(message, known.get(message, "")).flags.clear()
+        with path.open("wb") as file:
             write_po(file, catalogue, width=100, omit_header=True)
-    return [message for message in english if message not in known]
+        yield from (f"{path.name}: {message}" for message in messages if message not in known)
 
 
-def update_prose(lesson: str, language: str) -> list[str]:
-    """Put a translation in the order of its English, with a gap for each new or changed cell.
-
-    Translations of English that has gone are kept at the end, to be reworked and then deleted.
-    Returns the English that is still untranslated.
-    """
+def update_prose(lesson: str, language: str) -> Iterator[str]:
+    """Put a translation in the order of its English, and tell of each gap and each old block."""
     path = editions.SOURCES / language / f"{lesson}.md"
-    prose = editions.prose(path)
-    cells = {
-        editions.stamp(c): c.source
-        for c in editions.source_cells(lesson)
-        if c.cell_type == "markdown"
+    english = english_prose(lesson)
+    blocks = dict.fromkeys(english, "") | {
+        k: text for k, text in editions.prose(path).items() if text
     }
-    blocks = dict.fromkeys(cells, "") | {key: text for key, text in prose.items() if text}
     path.write_text(
-        "\n".join(f"<!-- en:{key} -->\n{text}\n" for key, text in blocks.items()), encoding="utf-8"
+        "\n".join(f"<!-- en:{k} -->\n{text}\n" for k, text in blocks.items()), encoding="utf-8"
     )
-    return [f"<!-- en:{key} -->\n{english}" for key, english in cells.items() if not blocks[key]]
+    for key, text in blocks.items():
+        if not text or key not in english:
+            yield f"{path.name}, {key}: {english.get(key, 'Its English is gone. Delete it.')}"
+
+
+def english_prose(lesson: str) -> dict[str, str]:
+    """A lesson's Markdown cells, by their stamps."""
+    cells = editions.source_cells(lesson)
+    return {editions.stamp(cell): cell.source for cell in cells if cell.cell_type == "markdown"}

@@ -1,6 +1,7 @@
 """Each lesson's exercises: their cases, hints and known mistakes. Handouts never carry this."""
 
-import importlib
+import pkgutil
+from importlib import import_module
 from typing import TypeVar
 
 from autograder.exercises.kit import Exercise
@@ -12,8 +13,10 @@ Item = TypeVar("Item", Exercise, Question)
 
 def defined_in(lesson: str, kind: type[Item]) -> dict[str, Item]:
     """A lesson's exercises or its questions, by name."""
-    module = importlib.import_module(f"{__name__}.{LESSONS[lesson]}")
-    return {item.name: item for item in vars(module).values() if isinstance(item, kind)}
+    package = import_module(f"{__name__}.{LESSONS[lesson]}")
+    parts = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    items = [item for part in parts for item in vars(import_module(part.name)).values()]
+    return {item.name: item for item in items if isinstance(item, kind)}
 
 
 def exercise(name: str) -> Exercise:

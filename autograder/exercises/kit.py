@@ -4,11 +4,11 @@ import ast
 import inspect
 import json
 import re
+import sys
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -42,19 +42,24 @@ class Mistake:
 
 def as_answer(function: Callable[..., Any], exercise: str) -> str:
     """A function's code as a student's answer to an exercise, with the helpers that it needs."""
-    code = undecorated(inspect.getfile(function)).code(function.__name__).source
+    code = Program(undecorated(function.__module__)).code(function.__name__).source
     return re.sub(rf"\b{function.__name__}\b", exercise, code)
 
 
 @cache
-def undecorated(path: str) -> Program:
-    """A module's functions, without their decorators and docstrings."""
-    module = ast.parse(Path(path).read_text(encoding="utf-8"))
-    for node in module.body:
+def undecorated(name: str) -> list[str]:
+    """A module's code without decorators and docstrings, after the neighbours' that it imports."""
+    module, neighbours = ast.parse(inspect.getsource(sys.modules[name])), []
+    for node in list(module.body):
         if isinstance(node, ast.FunctionDef):
             node.decorator_list = []
             node.body = node.body[1:] if ast.get_docstring(node) else node.body
-    return Program([ast.unparse(module)])
+        elif isinstance(node, ast.ImportFrom) and str(node.module).startswith(
+            name.rpartition(".")[0]
+        ):
+            neighbours += undecorated(str(node.module))
+            module.body.remove(node)
+    return [*neighbours, ast.unparse(module)]
 
 
 @dataclass(eq=False)

@@ -45,6 +45,12 @@ class Bank:
     split: Literal["threshold", "category"] | None
     too_slow: str
 
+    @property
+    def passes(self) -> list[str]:
+        """The functions that its cases pass as arguments."""
+        parts = [part for case in self.cases for part in case.inputs if isinstance(part, dict)]
+        return sorted({part["function"][1] for part in parts if "function" in part})
+
     def judged(self, case: Case, answer: Any) -> Any:
         """What is compared with the right answer: for a random function, its summary."""
         return summarise(self.summary, case.inputs, answer)

@@ -25,6 +25,8 @@ The rest is room for ties among wrong answers."""
 class Diagnosis:
     name: str
     explanation: str
+    case: int | None = None
+    """The smallest case that shows it, where a smaller one may fail for another reason."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,10 @@ def known_mistake(trial: Trial) -> Diagnosis | None:
         return None  # Any typo does that, so it tells nothing of what the student meant.
     scores = [(agreement(trial, known), known) for known in trial.bank.mistakes if trial.wrong]
     score, known = max(scores, key=lambda pair: pair[0], default=(0, None))
-    return Diagnosis(known.name, known.explanation) if known and score >= AGREEMENT else None
+    if known is None or score < AGREEMENT:
+        return None
+    case = next(k for k in trial.wrong if trial.agrees(k, known.answers[k], trial.answers[k]))
+    return Diagnosis(known.name, known.explanation, case)
 
 
 def agreement(trial: Trial, known: Known) -> float:
@@ -217,6 +222,9 @@ def misspelt(trial: Trial) -> Diagnosis | None:
         return Diagnosis("caret_for_power", _("In Python a power is written `x**2`, not `x^2`."))
     if "not callable" in error.message and re.search(r"\.is_leaf\(", error.line):
         return Diagnosis("calls_is_leaf", _("`is_leaf` is a value. Write it without brackets."))
+    if re.match(r"'tuple' object has no attribute '(is_leaf|split|left|value)'", error.message):
+        text = _("That is a pair, not a tree. Unpack it first, as in `alpha, tree = pair`.")
+        return Diagnosis("pair_for_tree", text)
     if isinstance(answer, Opaque) and re.search("function|method", answer.kind):
         text = _("You returned a function, not its result. Call it, as in `y.mean()`.")
         return Diagnosis("returns_function", text)

@@ -62,23 +62,29 @@ class Program:
     def is_started(self, name: str) -> bool:
         return bool(set(self.kinds(name)) - {Kind.BLANK, Kind.VARIABLE})
 
-    def code(self, name: str, supplied: Collection[str] = (), as_left: bool = False) -> Code:
-        """The function of this name. Those in `supplied` are imported, whatever the cells say.
+    def code(
+        self,
+        name: str,
+        supplied: Collection[str] = (),
+        as_left: bool = False,
+        also: Collection[str] = (),
+    ) -> Code:
+        """The function of this name, after those in `also`. Those in `supplied` are imported.
 
         A name that it uses means what it meant in the function's own cell, and a builtin stays the
         builtin. With `as_left`, a name means what the last cell to bind it made of it.
         """
         code, seen = Code(), {name}
 
-        def add(binding: Binding) -> None:
-            for used in sorted(binding.statement.uses):
+        def add(binding: Binding, also: Collection[str] = ()) -> None:
+            for used in sorted({*binding.statement.uses, *also}):
                 if used not in seen and len(seen) < MOST_NAMES:
                     seen.add(used)
                     for needed in self.meaning(used, None if as_left else binding.cell, supplied):
                         add(needed)
             code.statements.append(binding.statement)  # After those that it uses.
 
-        add(self.likeliest(self.bindings[name]))
+        add(self.likeliest(self.bindings[name]), also)
         return code
 
     def meaning(self, name: str, cell: int | None, supplied: Collection[str]) -> list[Binding]:

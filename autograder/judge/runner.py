@@ -17,6 +17,7 @@ from autograder.judge.calls import Outcome
 from autograder.judge.library import write_library
 from autograder.judge.processes import WorkerError, worker_in
 from autograder.judge.values import CRASH, TIMEOUT, Raised, decode, plain
+from autograder.syllabus import withheld
 
 MEMORY = 2**30
 OUTPUT = 2**24
@@ -62,6 +63,7 @@ def prepare(folder: Path, source: str, bank: Bank, confined: bool) -> None:
         "name": bank.name,
         "source": source,
         "cases": [case.inputs for case in bank.cases],
+        "own": withheld(bank.passes),
         "calls": bank.calls,
         "confined": confined,
         "scratch": str(folder / "scratch"),

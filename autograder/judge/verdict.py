@@ -11,7 +11,7 @@ from autograder.judge.extract import Code, Program
 from autograder.judge.runner import run
 from autograder.judge.statements import Kind
 from autograder.judge.wording import Example, block, describe
-from autograder.syllabus import before, functions
+from autograder.syllabus import before, functions, withheld
 from cartlib.i18n import _
 
 
@@ -51,8 +51,8 @@ def readings(program: Program, bank: Bank) -> list[Code]:
     earlier = takewhile(lambda name: not functions()[name].is_withheld, before(bank.name))
     supplied = [name for name in earlier if name not in bank.answered_by]
     own = {name for name in program.defined(supplied) if program.is_started(name)}
-    first = program.code(bank.name, supplied)
-    second = program.code(bank.name, set(supplied) - own, as_left=True)
+    first = program.code(bank.name, supplied, also=withheld(bank.passes))
+    second = program.code(bank.name, set(supplied) - own, as_left=True, also=withheld(bank.passes))
     return [first] if first == second else [first, second]
 
 
@@ -71,9 +71,9 @@ def try_code(code: Code, public: Bank, secret: Bank | None, confined: bool) -> V
 
 
 def explain(trial: Trial, is_public: bool) -> Verdict:
-    bank, k = trial.bank, trial.failed[0]
+    bank, diagnosis = trial.bank, diagnose(trial)
+    k = trial.failed[0] if diagnosis is None or diagnosis.case is None else diagnosis.case
     example = Example(bank, bank.cases[k], trial.answers[k]) if is_public else None
-    diagnosis = diagnose(trial)
     if (
         diagnosis
         and not is_public

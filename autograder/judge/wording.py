@@ -85,7 +85,7 @@ def result(example: Example) -> list[str]:
         ]
     if example.bank.summary:
         return [
-            _("you returned {yours}, which is not the kind of answer that is asked for.").format(
+            _("you returned `{yours}`, but the answer is an array of numbers.").format(
                 yours=show(yours)
             )
         ]

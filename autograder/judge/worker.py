@@ -79,6 +79,8 @@ def main() -> None:
 
     namespace: dict[str, Any] = {"__name__": "__main__", "display": print}
     failures = define(job["source"], namespace)
+    for name in namespace.keys() & job["own"]:  # A handout has no other for the cases to pass.
+        setattr(sys.modules[getattr(cartlib, name).__module__], name, namespace[name])
     function = eval(f"lambda *arguments: {job['name']}(*arguments)", namespace)
     for inputs in job["cases"]:
         outcome = call(function, inputs, job["calls"], job["source"].split("\n"))

@@ -6,7 +6,7 @@ import numpy as np
 
 from cartlib.checks import checked
 from cartlib.textbook.regression import leaf_value, squared_error
-from cartlib.ties import first_best
+from cartlib.ties import TOLERANCE, first_best
 from cartlib.tree import Cost, Label, Limits, Node, Split
 
 
@@ -49,7 +49,7 @@ def should_stop(y: np.ndarray, cost: Cost, depth: int, limits: Limits) -> bool:
     pure = len(set(y)) == 1
     too_deep = limits.max_depth is not None and depth >= limits.max_depth
     too_small = len(y) < limits.min_samples_split
-    nearly_pure = cost(y) / len(y) < limits.min_impurity
+    nearly_pure = cost(y) / len(y) < limits.min_impurity * (1 - TOLERANCE)  # Not by rounding.
     return pure or too_deep or too_small or nearly_pure
     ### END SOLUTION
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
-from autograder.exercises import reading as mistakes
+from autograder.exercises.reading import predicting as mistakes
 from cartlib import Node, Split, count_leaves, predict, predict_one
 from cartlib.draw.reading import boxes
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
-from autograder.exercises import speed
+from autograder.exercises.speed import scanning, searching
 from cartlib import datasets, find_split, find_split_fast, scan_losses
 
 quick = settings(derandomize=True, deadline=None, max_examples=150)
@@ -52,11 +52,11 @@ def test_the_abalone_are_parted_as_by_scikit_learn():
 @pytest.mark.parametrize(
     ("mistake", "x", "y", "wrong", "right"),
     [
-        (speed.sorts_x_but_not_y, [3, 1, 2], [9, 0, 0], (0, 1), (0, 2)),
-        (speed.largest_loss, [1, 2, 3], [0, 0, 9], (0, 1), (0, 2)),
-        (speed.midpoint, [1, 3], [0, 1], (0, 2), (0, 1)),
-        (speed.cuts_between_equal_values, [1, 1, 2, 3], [0, 9, 7, 1], (0, 1), (0, 2)),
-        (speed.demands_a_fixed_gain, [1, 2], [0, 1e-4], None, (0, 1)),
+        (searching.sorts_x_but_not_y, [3, 1, 2], [9, 0, 0], (0, 1), (0, 2)),
+        (searching.largest_loss, [1, 2, 3], [0, 0, 9], (0, 1), (0, 2)),
+        (searching.midpoint, [1, 3], [0, 1], (0, 2), (0, 1)),
+        (searching.cuts_between_equal_values, [1, 1, 2, 3], [0, 9, 7, 1], (0, 1), (0, 2)),
+        (searching.demands_a_fixed_gain, [1, 2], [0, 1e-4], None, (0, 1)),
     ],
 )
 def test_a_mistake_gives_its_known_wrong_split(mistake, x, y, wrong, right):
@@ -66,7 +66,7 @@ def test_a_mistake_gives_its_known_wrong_split(mistake, x, y, wrong, right):
 
 def test_only_centring_keeps_the_loss_of_large_targets():
     y = np.array([1e9, 1e9 + 1, 1e9])
-    assert speed.not_centred(y).tolist() == [0, 0]
+    assert scanning.not_centred(y).tolist() == [0, 0]
     assert scan_losses(y) == pytest.approx([0.5, 0.5])
 
 

@@ -1,0 +1,130 @@
+"""The exercise count_leaves, and the random trees of this lesson."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from autograder.exercises.kit import Exercise
+from cartlib import Label, Node, Split, count_leaves
+
+COLOURS = ["blue", "green", "red"]
+
+
+def fork(split: Split, left: Any, right: Any, value: Label = 5) -> Node:
+    """An internal node. A child that is not a Node is the value of a leaf."""
+    left, right = (side if isinstance(side, Node) else Node(2, side, 0) for side in (left, right))
+    return Node(left.n + right.n, value, 0, split, left, right)
+
+
+def random_tree(rng: np.random.Generator, leaves: int, values: Sequence[Label]) -> Node:
+    """A tree of any shape, for rows of two numbers from 0 to 4 and a colour."""
+    value = values[int(rng.integers(len(values)))]
+    if leaves == 1:
+        return Node(int(rng.integers(1, 6)), value, 0)
+    j, on_left = int(rng.integers(3)), int(rng.integers(1, leaves))
+    split = (
+        Split(j, threshold=int(rng.integers(4)))
+        if j < 2
+        else Split(j, categories=set(rng.choice(COLOURS, rng.integers(1, 3)).tolist()))
+    )
+    left, right = (random_tree(rng, k, values) for k in (on_left, leaves - on_left))
+    return fork(split, left, right, value)
+
+
+LOW, HIGH = Split(0, threshold=1), Split(1, threshold=3)
+VALUES = (range(-9, 10), ["Adelie", "Chinstrap", "Gentoo"], [k / 8 for k in range(40)])
+
+
+def count_leaves_cases(rng: np.random.Generator) -> Iterator[tuple[Node]]:
+    for value in (7, 0, "Adelie"):
+        yield (Node(3, value, 0),)
+        yield (fork(LOW, value, value),)
+    yield (fork(LOW, fork(HIGH, 1, 2), 9),)
+    yield (fork(LOW, 1, fork(HIGH, 8, 9)),)
+    yield (fork(LOW, fork(HIGH, 1, 2), fork(HIGH, 2, 2)),)
+    for leaves in (4, 5, 6, 8, 12, 20, 45):
+        for values in VALUES:
+            yield (random_tree(rng, leaves + int(rng.integers(3)), values),)
+
+
+COUNT_LEAVES = Exercise(
+    count_leaves,
+    cases=count_leaves_cases,
+    hints=(
+        "Ask the two questions of every recursion. What is the answer for a leaf? And if you knew "
+        "the answers for both children, what would it be for their parent?",
+        "Follow the shape of `tree_depth`. A leaf is a tree with one leaf, and every leaf of a "
+        "larger tree lies under exactly one of the root's children.",
+        "If `node.is_leaf`, return 1. Otherwise call `count_leaves` on the left child and on the "
+        "right child, and return the sum.",
+    ),
+)
+
+
+@COUNT_LEAVES.mistake
+def counts_all_nodes(node: Node) -> int:
+    """You count every node, the questions too. An internal node is not a leaf, so it adds nothing
+    of its own to what its children have."""
+    return len(list(node.walk()))
+
+
+@COUNT_LEAVES.mistake
+def counts_questions(node: Node) -> int:
+    """Your count is always one too low: it is the number of questions. A leaf should count for
+    one, and a question for nothing."""
+    return len(node.inner_nodes())
+
+
+@COUNT_LEAVES.mistake
+def leaf_counts_nothing(node: Node) -> int:
+    """Your function gives 0 for every tree. All that is added up comes from the leaves, so look at
+    what you return for a leaf."""
+    return 0 if node.is_leaf else leaf_counts_nothing(node.left) + leaf_counts_nothing(node.right)
+
+
+@COUNT_LEAVES.mistake
+def longest_path(node: Node) -> int:
+    """You measure the longest path, as `tree_depth` does. That keeps only the larger of the two
+    children's answers, but the leaves of both count."""
+    return 1 if node.is_leaf else 1 + max(longest_path(node.left), longest_path(node.right))
+
+
+@COUNT_LEAVES.variant(longest_path)
+def depth_of(node: Node) -> int:
+    return 0 if node.is_leaf else 1 + max(depth_of(node.left), depth_of(node.right))
+
+
+@COUNT_LEAVES.mistake
+def always_one(node: Node) -> int:
+    """Your function gives 1 for every tree. Either it takes every node for a leaf, so test
+    `node.is_leaf`, or it keeps only one child's count where it needs both."""
+    return 1 if node.is_leaf else max(always_one(node.left), always_one(node.right))
+
+
+@COUNT_LEAVES.mistake
+def same_child_twice(node: Node) -> int:
+    """You visit one child twice and the other never. The two subtrees can differ in size."""
+    return 1 if node.is_leaf else 2 * same_child_twice(node.left)
+
+
+@COUNT_LEAVES.variant(same_child_twice)
+def right_child_twice(node: Node) -> int:
+    return 1 if node.is_leaf else 2 * right_child_twice(node.right)
+
+
+@COUNT_LEAVES.mistake
+def counts_rows(node: Node) -> int:
+    """You count training rows. `node.n` is how many rows reached a node, but a leaf is one leaf
+    however many it holds."""
+    return node.n
+
+
+@COUNT_LEAVES.mistake
+def drops_the_sum(node: Node) -> Any:
+    """You get an answer only for a single leaf. For any other node, the function must also
+    `return` what it works out from the children."""
+    if node.is_leaf:
+        return 1
+    _total = drops_the_sum(node.left) + drops_the_sum(node.right)
+    return None
