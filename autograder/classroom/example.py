@@ -17,7 +17,7 @@ from autograder.classroom.marks import as_csv
 from autograder.classroom.paper import part_id
 from autograder.exercises import exercise
 from autograder.exercises.kit import as_answer
-from autograder.syllabus import SOLUTION, exercises, functions
+from autograder.syllabus import exercises, functions, solved
 from cartlib.i18n import _
 
 LESSON, ANOTHER_LESSON = "03_gini", "02_regression_split"
@@ -27,7 +27,7 @@ FIRST_ID = 1001
 
 def reference(name: str) -> str:
     """An exercise's solution, as a student would have typed it."""
-    return SOLUTION.sub(lambda found: found[1].strip(), functions()[name].source)
+    return solved(functions()[name].source)
 
 
 def filled_in(handout: Mapping[str, Any], answers: Mapping[str, str]) -> dict[str, Any]:

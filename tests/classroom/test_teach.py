@@ -4,7 +4,7 @@ import ast
 import gzip
 import inspect
 import json
-import re
+import sys
 import zipfile
 from unittest.mock import patch
 
@@ -12,8 +12,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder import editions, material
+from autograder import editions
 from autograder.classroom.course import Course
+from autograder.classroom.example import reference
+from autograder.classroom.handout import write_packages
 from autograder.exercises import exercise
 from autograder.syllabus import LESSONS, before, exercises, functions
 from tests.classroom.school import (
@@ -160,8 +162,13 @@ def test_a_new_course_has_its_own_seed_and_every_lesson(template, tmp_path):
             assert parts == {"written", *(f"check_{name}" for name in exercises(lesson))}
 
 
-@pytest.mark.parametrize("name", exercises())
-def test_no_case_passes_a_function_that_is_blank_in_its_handout(name):
-    inputs = json.dumps([case.inputs for case in material.bank(name).cases])
-    passed = set(re.findall(r'"function": \["cartlib[\w.]*", "(\w+)"', inputs))
-    assert passed <= set(before(exercises(functions()[name].lesson)[0]))
+def test_a_handout_can_check_a_function_whose_cases_pass_it_the_lessons_own(tmp_path):
+    write_packages(tmp_path, "05_id3_c45")
+    script = f"""if True:
+        from autograder import material
+        from autograder.judge.verdict import Program, judge
+
+        program = Program({list(map(reference, exercises("05_id3_c45")))!r})
+        print(material.is_handout(), judge(program, material.bank("grow_multiway")).status)
+    """
+    assert School(tmp_path).shell(sys.executable, "-c", script).split() == ["True", "passed"]
