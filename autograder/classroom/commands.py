@@ -100,8 +100,7 @@ def summarise(summary: "Summary") -> None:
         console.print(
             _(
                 "Pending marks stay off the sheet. Mark the written answers "
-                "(`jupyter lab`, "
-                "then Nbgrader > Formgrader), and run this again."
+                "(`jupyter lab`, then Nbgrader > Formgrader), and run this again."
             )
         )
     console.print(*(os.path.relpath(path) for path in summary.files), sep="\n")

@@ -42,15 +42,10 @@ def grade(
     """The download, the sheet and the sandbox are all checked before any submission is filed."""
     with course.locked(), scratch_folder(course) as scratch:
         submissions = read_download(source, lesson, scratch)
-        known = [storage.load(path, intake.Receipt) for path in course.receipts(lesson)]
-        sheet = None
-        if sheet_path:
-            owners: list[platforms.Submission | intake.Receipt] = [
-                *submissions,
-                *filter(None, known),
-            ]
-            is_moodle = any(owner.platform == "moodle" for owner in owners)
-            sheet = Sheet(sheet_path, lesson, column, {owner.id for owner in owners}, is_moodle)
+        known = filter(None, (storage.load(p, intake.Receipt) for p in course.receipts(lesson)))
+        origins = {s.id: str(s.platform) for s in submissions} | {r.id: r.platform for r in known}
+        is_moodle = "moodle" in origins.values()
+        sheet = Sheet(sheet_path, lesson, column, origins.keys(), is_moodle) if sheet_path else None
         assignment = Assignment(course, lesson)
         for submission in progress.track(submissions, description=_("Reading submissions")):
             intake.receive(course, lesson, submission, scratch)
@@ -103,11 +98,8 @@ def write_results(
     assignment: Assignment, gradebook: Gradebook, sheet: Sheet | None, progress: Progress
 ) -> tuple[list[Mark], list[Path]]:
     """Write all of grades/ASSIGNMENT/ from the gradebook as it now stands."""
-    course, paper, folder = (
-        assignment.course,
-        assignment.paper,
-        assignment.course.grades(assignment.lesson),
-    )
+    course, paper = assignment.course, assignment.paper
+    folder = course.grades(paper.lesson)
     submissions = sorted(gradebook.assignment_submissions(paper.lesson), key=lambda s: s.student_id)
     marks, tallies = [], {name: pages.Tally() for name in paper.exercises}
     with (
@@ -126,9 +118,8 @@ def write_results(
     for submission, mark in zip(submissions, marks, strict=False):
         enter_name(submission.student, mark.receipt.name)
     gradebook.db.commit()
-    storage.write(
-        folder / MARKS, marks_csv(marks, [p.id for p in paper.parts if p.points is not None])
-    )
+    graded = [part.id for part in paper.parts if part.points is not None]
+    storage.write(folder / MARKS, marks_csv(marks, graded))
     storage.write(folder / REPORT, pages.report(paper, marks, tallies))
     return marks, [folder / REPORT, folder / MARKS, *filled, folder / FEEDBACK]
 
