@@ -15,6 +15,7 @@ dependencies:
   - pandas
   - scikit-learn
   - pytest
+  - pytest-xdist
   - nbval
   - pip
   - pip:

@@ -1,17 +1,12 @@
 """The `cartlib` command. Each command imports what it needs, so that --help is quick."""
 
-import io
 import json
-import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.table import Table
 from rich.text import Text
-from typer.core import TyperGroup
 
 from autograder import answers, material, own_package
 from autograder.classroom import commands as classroom
@@ -20,28 +15,13 @@ from autograder.judge.extract import Program
 from autograder.judge.report import LOOKS
 from autograder.judge.verdict import judge
 from autograder.syllabus import LESSONS, exercises
+from autograder.terminal import Commands, Language, console
 from autograder.workspace import Workspace
 from cartlib.i18n import _, set_language
 
-Language = StrEnum("Language", ["en", "zh"])
 Folder = Annotated[
     Path | None, typer.Argument(metavar="[DIR]", help="By default, ./cartlib-workspace.")
 ]
-console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-
-
-class Commands(TyperGroup):
-    """Shows what the user can put right as one line, on any terminal."""
-
-    def invoke(self, ctx: Any) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="replace")
-        try:
-            return super().invoke(ctx)
-        except (UserError, OSError) as error:
-            typer.secho(str(error), fg="red", err=True)
-            raise typer.Exit(2) from error
 
 
 app = typer.Typer(

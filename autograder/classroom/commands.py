@@ -1,14 +1,13 @@
 """The instructor's commands. Each imports what it needs, because nbgrader takes seconds to load."""
 
 import os
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from autograder.terminal import Language, console
 from cartlib.i18n import _
 
 if TYPE_CHECKING:
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
 MOST_CONCERNS = 10
 
 Lesson = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="A lesson, such as 03_gini.")]
-Language = StrEnum("Language", ["en", "zh"])
-console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def teach(

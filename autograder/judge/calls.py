@@ -22,6 +22,7 @@ from autograder.judge.values import (
 )
 
 STUDENT_FILE = "<your code>"
+RESTARTS = 4
 DEEPEST = 300
 """How many calls deep a function may go. No case needs half as many."""
 
@@ -56,7 +57,8 @@ def call(
     """Call a function on fresh copies of encoded inputs. `lines` is the student's source.
 
     With several calls, the answer is a list. They share their arguments, so a random generator
-    moves on from one to the next; the last call starts afresh, and so should repeat the first.
+    moves on from one to the next. The last item lists some calls that each start afresh, and so
+    should repeat the first: one alone could do that by luck.
     """
     arguments, sink = decode(inputs), Sink()
     try:
@@ -64,7 +66,8 @@ def call(
             answer = plain(function(*arguments))
             if calls > 1:
                 others = [plain(function(*arguments)) for _call in range(calls - 2)]
-                answer = [answer, *others, plain(function(*decode(inputs)))]
+                again = [plain(function(*decode(inputs))) for _call in range(RESTARTS)]
+                answer = [answer, *others, again]
     except BaseException as error:
         return Outcome(describe(error, lines))
     changed = (
@@ -91,8 +94,8 @@ def quietly(sink: Any) -> Iterator[None]:
 
 
 def has_changed(encoded: Any, argument: Any) -> bool:
-    """Is the argument no longer what was passed? A random generator is meant to move on."""
-    if isinstance(encoded, dict) and "generator" in encoded:
+    """Is the data no longer what was passed? A random generator is meant to move on."""
+    if isinstance(encoded, dict) and encoded.keys() & {"generator", "function"}:
         return False
     try:
         return repr(encode(argument)) != repr(encoded)  # Unlike NaN, its repr equals itself.

@@ -83,7 +83,7 @@ def packages(name: str, answered_by: tuple[str, ...]) -> bytes:
         for module in WORKER_MODULES:
             shutil.copyfile(here / f"{module}.py", folder / "autograder" / "judge" / f"{module}.py")
         shutil.copyfile(here / "worker.py", folder / "__main__.py")
-        with PyZipFile(folder / "worker.zip", "w") as archive:
+        with PyZipFile(str(folder / "worker.zip"), "w") as archive:
             for part in ("cartlib", "autograder", "__main__.py"):
                 archive.writepy(str(folder / part))
         return (folder / "worker.zip").read_bytes()

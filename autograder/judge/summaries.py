@@ -1,7 +1,8 @@
 """Facts about the answers of a random function, which hold however it draws from its generator.
 
-Each summary takes the answers of several calls, and then the arguments. The last call started from
-the same state as the first. Handouts carry this file, so nothing in it may answer an exercise.
+Each summary takes the answers of several calls, and then the arguments. The last item lists calls
+that started from the same state as the first. Handouts carry this file, so nothing in it may answer
+an exercise.
 """
 
 from typing import Any
@@ -34,11 +35,11 @@ def of_samples(answers: list[Any], n: int, _rng: np.random.Generator) -> dict[st
     *samples, again = answers
     drawn = [row for sample in samples for row in sample]
     return {
-        SAMPLE_LENGTH: length(answers, n),
+        SAMPLE_LENGTH: length(samples, n),
         INTEGERS: all(type(row) is int for row in drawn),
-        REPEATABLE: again == samples[0],
+        REPEATABLE: all(sample == samples[0] for sample in again),
         REPEATS: any(len(set(sample)) < len(sample) for sample in samples),
-        VARIED: any(sample != again for sample in samples),
+        VARIED: any(sample != samples[0] for sample in samples),
         LOWEST: min(drawn, default=0),
         HIGHEST: max(drawn, default=0),
         LEFT_OUT: 1 - sum(len(set(sample)) for sample in samples) / (n * len(samples)),
@@ -49,12 +50,12 @@ def of_samples(answers: list[Any], n: int, _rng: np.random.Generator) -> dict[st
 def of_importances(answers: list[Any], _trees: Any, X: np.ndarray, *_rest: Any) -> dict[str, Any]:
     """What permutation importances must have in common, whichever shuffles they came from."""
     *draws, again = answers
-    is_listed = all(isinstance(answer, list) for answer in answers)
+    is_listed = all(isinstance(answer, list) for answer in draws)
     numbers = np.array(draws if is_listed else [[]], dtype=float)
     return {
         LISTED: is_listed,
-        ANSWER_LENGTH: length(answers, X.shape[1]),
-        REPEATABLE: repr(again) == repr(draws[0]),  # Unlike NaN, its repr equals itself.
+        ANSWER_LENGTH: length(draws, X.shape[1]),
+        REPEATABLE: set(map(repr, again)) == {repr(draws[0])},  # repr, because NaN != NaN.
         VARIED: len(set(map(repr, draws))) > 1,
         MEAN_ANSWER: [sum(column) / len(draws) for column in numbers.T.tolist()],
     }

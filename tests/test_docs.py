@@ -1,0 +1,55 @@
+"""The manual's examples run, its links lead somewhere, and its diagnosis is a real one."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from autograder.cli import app
+from autograder.syllabus import LESSONS
+from cartlib.i18n import set_language
+from tests.judge import verdict
+
+ROOT = Path(__file__).parent.parent
+READMES = {"en": ROOT / "README.md", "zh": ROOT / "README.zh.md"}
+each_page = pytest.mark.parametrize(
+    "page", [*READMES.values(), *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+@each_page
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("autograder.workspace.Workspace.launch", lambda self: None)
+    namespace = {}
+    for code in blocks(page, "python"):
+        exec(code, namespace)
+    for line in "".join(blocks(page, "sh")).splitlines():
+        match shlex.split(line.rpartition("uv run ")[2], comments=True):
+            case ["cd", folder]:
+                monkeypatch.chdir(folder)
+            case ["cartlib", *arguments]:
+                result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+                assert result.exit_code == 0, result.output
+
+
+@each_page
+def test_the_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("language", READMES)
+def test_the_readme_shows_a_real_diagnosis_and_links_every_lesson(language):
+    set_language(language)
+    code, shown = blocks(READMES[language], "py")[0], blocks(READMES[language], "text")[0]
+    assert shown.split() == f"✗ {verdict(code).message}".split()
+    assert all(
+        f"{lesson}.ipynb)" in READMES[language].read_text(encoding="utf-8") for lesson in LESSONS
+    )
