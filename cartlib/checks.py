@@ -29,20 +29,26 @@ def checked(
 
     def decorate(function: Function) -> Function:
         signature = inspect.signature(function)
-        arrays = [name for name in signature.parameters if name in DIMENSIONS]
+        names = list(signature.parameters)
+        arrays = [name for name in names if name in DIMENSIONS]
+        groups = [[name for name in group if name in names] for group in SAME_LENGTH]
+        groups = [group for group in groups if len(group) > 1]
 
         @wraps(function)
         def call(*args: Any, **kwargs: Any) -> Any:
-            given = signature.bind(*args, **kwargs).arguments
+            if len(args) == len(names) and not kwargs:  # `bind` is slow for an inner loop.
+                given = dict(zip(names, args, strict=True))
+            else:
+                given = signature.bind(*args, **kwargs).arguments
             for name in arrays:
                 given[name] = as_array(name, given[name], gaps=gaps and name == "X")
             for name in numbers:
                 given[name] = as_numbers(name, given[name])
-            if "categorical" in signature.parameters:
+            if "categorical" in names:
                 check_columns(given["X"], given.get("categorical", ()))
             if inner and given["node"].is_leaf:
                 raise ValueError(_("This node is a leaf. Pass a node that has a split."))
-            check_sizes(given)
+            check_sizes(given, groups)
             return function(**given)
 
         return cast(Function, call)
@@ -102,10 +108,10 @@ def check_columns(X: np.ndarray, categorical: Collection[int]) -> None:
             raise ValueError(_("Column {j} of X holds text. List it in categorical.").format(j=j))
 
 
-def check_sizes(given: dict[str, Any]) -> None:
+def check_sizes(given: dict[str, Any], groups: list[list[str]]) -> None:
     """Arguments that describe the same rows must be equally long, and none below zero."""
-    for group in SAME_LENGTH:
-        lengths = {name: len(given[name]) for name in group if name in given}
+    for group in groups:
+        lengths = {name: len(given[name]) for name in group}
         if len(set(lengths.values())) > 1:
             found = ", ".join(f"len({name}) = {length}" for name, length in lengths.items())
             raise ValueError(_("The lengths must be equal, but {found}.").format(found=found))
