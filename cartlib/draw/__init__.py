@@ -7,6 +7,7 @@ from cartlib.draw.growing import *
 from cartlib.draw.multiway import *
 from cartlib.draw.picture import *
 from cartlib.draw.pruning import *
+from cartlib.draw.rates import *
 from cartlib.draw.reading import *
 from cartlib.draw.regression import *
 from cartlib.draw.sliders import *

@@ -1,4 +1,4 @@
-"""The figures of lesson 07."""
+"""The figures of lesson 07: folds, and their errors against α."""
 
 from collections.abc import Sequence
 
@@ -7,19 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
-from cartlib.draw.picture import (
-    BLUE,
-    GREEN,
-    GREY,
-    ORANGE,
-    RED,
-    Picture,
-    figure,
-    log_scale,
-    render,
-    styled,
-    tint,
-)
+from cartlib.draw.palette import BLUE, GREEN, GREY, ORANGE, RED, tint
+from cartlib.draw.picture import Picture, figure, log_scale, render, styled
 from cartlib.i18n import _
 from cartlib.text import number
 
@@ -71,7 +60,7 @@ def fold_staircases(
     ax.stairs(errors, edges, baseline=None, color=BLUE, linewidth=3, label=_("mean of all rows"))
 
     def mark(k: int, text: str, shape: str, colour: str) -> str:
-        label = text.format(error=number(errors[k], 3), leaves=leaves[k])
+        label = text.format(error=number(errors[k], 3), leaves=number(leaves[k]))
         ax.plot(middles(edges)[k], errors[k], shape, color=colour, markersize=8, label=label)
         return label
 
@@ -103,5 +92,5 @@ def name_steps(ax: Axes, edges: np.ndarray, leaves: np.ndarray) -> None:
         if ax.get_xlim()[0] < places[k] < places[shown[-1]] / 1.35:
             shown.append(k)
     top = ax.secondary_xaxis("top", xlabel=_("leaves"))
-    top.set_ticks(places[shown], [str(leaves[k]) for k in shown])
+    top.set_ticks(places[shown], [number(leaves[k]) for k in shown])
     top.minorticks_off()

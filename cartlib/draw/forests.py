@@ -8,20 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
 from cartlib.datasets import Table
-from cartlib.draw.picture import (
-    BLUE,
-    COLOURS,
-    GREY,
-    MARKERS,
-    RED,
-    Picture,
-    figure,
-    render,
-    styled,
-    tint,
-)
-from cartlib.draw.reading import boxes
-from cartlib.draw.tables import ROUND_STEPS, plot_rates
+from cartlib.draw.palette import BLUE, COLOURS, GREY, MARKERS, RED, tint
+from cartlib.draw.picture import Picture, figure, render, styled
+from cartlib.draw.rates import ROUND_STEPS, plot_rates
+from cartlib.draw.regions import boxes
 from cartlib.i18n import _
 from cartlib.text import number
 from cartlib.tree import Node

@@ -6,18 +6,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from cartlib.draw.picture import (
-    BLUE,
-    COLOURS,
-    MARKERS,
-    RED,
-    Picture,
-    figure,
-    render,
-    side_by_side,
-    styled,
-)
-from cartlib.draw.reading import boxes, paint_regions, rectangle
+from cartlib.draw.palette import BLUE, COLOURS, MARKERS, RED
+from cartlib.draw.picture import Picture, figure, render, side_by_side, styled
+from cartlib.draw.regions import boxes, paint_regions, rectangle
 from cartlib.draw.trees import tree
 from cartlib.i18n import _
 from cartlib.text import number
@@ -128,9 +119,8 @@ def error_curves(
     ticks = list(map(str, errors))
     facts = [title, measure, f"{setting}: " + ", ".join(ticks).replace("\n", " ")]
     curves = np.array(list(errors.values()), dtype=float).T
-    for label, curve, marker in zip(
-        (_("training rows"), _("test rows")), curves, MARKERS, strict=False
-    ):
+    labels = _("training rows"), _("test rows")
+    for label, curve, marker in zip(labels, curves, MARKERS, strict=False):
         ax.plot(ticks, curve, marker=marker, markersize=4, label=label, clip_on=False)
         facts.append(f"{label}: {', '.join(number(error, 2) for error in curve)}")
     ax.set(xlabel=setting, ylabel=measure, title=title, ylim=(0, top))

@@ -10,7 +10,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from cartlib.draw.picture import COLOURS, GREY, MARKERS, RED, Picture, figure, render, styled, tint
+from cartlib.draw.palette import COLOURS, GREY, MARKERS, RED, tint
+from cartlib.draw.picture import Picture, figure, render, styled
 from cartlib.i18n import _
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Finished pictures, and the one look that all of them share."""
+"""Finished pictures, and the making of one from a matplotlib figure."""
 
 import base64
 import html
@@ -13,21 +13,15 @@ from typing import Any, Literal, ParamSpec
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from PIL import Image
 
+from cartlib.draw.palette import COLOURS
+
 __all__ = ["Picture", "side_by_side"]
 
 Arguments = ParamSpec("Arguments")
-
-# The Okabe–Ito palette, which stays distinct under colour blindness.
-BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
-SKY, YELLOW, RED, GREY = "#56B4E9", "#F0E442", "#D55E00", "#777777"
-COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, YELLOW)
-"""Classes take these in sorted order. RED is kept for what is highlighted."""
-MARKERS = ("o", "s", "^", "D", "v", "P")
 
 CHINESE_FONT = Path(__file__).with_name("fonts") / "NotoSansSC-subset.otf"
 font_manager.fontManager.addfont(CHINESE_FONT)
@@ -118,12 +112,6 @@ def log_scale(ax: Axes, which: Literal["x", "y"]) -> None:
     axis = ax.xaxis if which == "x" else ax.yaxis
     axis.set_major_formatter("{x:,.10g}")
     axis.set_minor_formatter("")
-
-
-def tint(colour: str, strength: float = 0.25) -> str:
-    """The colour thinned with white, as a background for black text."""
-    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
-    return to_hex((red, green, blue))
 
 
 def side_by_side(*pictures: Picture, gap: float = 16) -> Picture:

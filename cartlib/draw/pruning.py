@@ -1,4 +1,4 @@
-"""The figures of lesson 06."""
+"""The figures of lesson 06: links, nested subtrees, and their costs against α."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -6,20 +6,8 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator
 
-from cartlib.draw.picture import (
-    BLUE,
-    COLOURS,
-    GREY,
-    MARKERS,
-    ORANGE,
-    RED,
-    Picture,
-    figure,
-    log_scale,
-    render,
-    styled,
-    tint,
-)
+from cartlib.draw.palette import BLUE, COLOURS, GREY, MARKERS, ORANGE, RED, tint
+from cartlib.draw.picture import Picture, figure, log_scale, render, styled
 from cartlib.draw.trees import tree
 from cartlib.i18n import _
 from cartlib.text import number
@@ -119,9 +107,8 @@ def nested_trees(sequence: Sequence[tuple[float, Node]]) -> Picture:
         skeleton(ax, sequence[0][1], subtree, colour_of(k))
         ax.set_title(f"{name_of(k, subtree)}\n{ends[k]} ≤ α < {ends[k + 1]}")
     ranges = "; ".join(ax.get_title().replace("\n", ": ") for ax in axes)
-    return render(
-        fig, _("Each tree is the one before it, cut back. {ranges}.").format(ranges=ranges)
-    )
+    alt = _("Each tree is the one before it, cut back. {ranges}.")
+    return render(fig, alt.format(ranges=ranges))
 
 
 @styled
@@ -173,9 +160,9 @@ def error_by_leaves(
         ax.plot(leaves, series, marker=marker, markersize=3, label=label)
         lowest, size = min(zip(map(float, series), leaves, strict=True))
         fact = _("On {rows} it is lowest, {error}, with {leaves} leaves.")
-        facts.append(fact.format(rows=label, error=number(lowest, 3), leaves=size))
+        facts.append(fact.format(rows=label, error=number(lowest, 3), leaves=number(size)))
     if chosen is not None:
-        label = _("chosen: {leaves} leaves").format(leaves=leaves[chosen])
+        label = _("chosen: {leaves} leaves").format(leaves=number(leaves[chosen]))
         ax.axvline(leaves[chosen], color=RED, linestyle="--", label=label)
     log_scale(ax, "x")
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))

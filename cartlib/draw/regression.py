@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from cartlib.draw.picture import BLUE, GREY, ORANGE, RED, Picture, figure, render, styled, tint
+from cartlib.draw.palette import BLUE, GREY, ORANGE, RED, tint
+from cartlib.draw.picture import Picture, figure, render, styled
 from cartlib.i18n import _
 from cartlib.text import number
 from cartlib.tree import Split
@@ -107,6 +108,5 @@ def tree_and_line(
     ax.step(grid, predicted, where="post", color=RED, linewidth=2, label=_("the tree's prediction"))
     ax.set(xlabel=names[0], ylabel=names[1])
     ax.legend(loc="lower right")
-    return render(
-        fig, _("Beyond the data, a straight line goes on rising but the tree stays flat.")
-    )
+    alt = _("Beyond the data, a straight line goes on rising but the tree stays flat.")
+    return render(fig, alt)

@@ -1,4 +1,4 @@
-"""The figures of lesson 10."""
+"""The figures of lesson 10: running sums, their timing, and a learner's own target."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,20 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from cartlib.draw.picture import (
-    BLUE,
-    COLOURS,
-    GREY,
-    MARKERS,
-    ORANGE,
-    RED,
-    Picture,
-    figure,
-    log_scale,
-    render,
-    styled,
-    tint,
-)
+from cartlib.draw.palette import BLUE, COLOURS, GREY, MARKERS, ORANGE, RED, tint
+from cartlib.draw.picture import Picture, figure, log_scale, render, styled
 from cartlib.i18n import _
 from cartlib.text import number
 

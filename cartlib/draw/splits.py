@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from cartlib.draw.picture import BLUE, ORANGE, RED, Picture, figure, render, styled
+from cartlib.draw.palette import BLUE, ORANGE, RED
+from cartlib.draw.picture import Picture, figure, render, styled
 from cartlib.i18n import _
 from cartlib.text import feature_name
 from cartlib.tree import Split

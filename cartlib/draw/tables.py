@@ -5,37 +5,19 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
-from cartlib.draw.picture import (
-    BLUE,
-    GREY,
-    MARKERS,
-    ORANGE,
-    RED,
-    Picture,
-    figure,
-    render,
-    styled,
-    tint,
-)
+from cartlib.draw.palette import BLUE, GREY, ORANGE, RED, tint
+from cartlib.draw.picture import Picture, figure, render, styled
 from cartlib.draw.trees import leaf_colours
 from cartlib.i18n import _
 from cartlib.text import number
 from cartlib.tree import Label, Node, Split
 
-__all__ = [
-    "categories_in_order",
-    "losses_by_family",
-    "path_with_gaps",
-    "rate_curves",
-    "split_and_surrogate",
-]
+__all__ = ["categories_in_order", "losses_by_family", "path_with_gaps", "split_and_surrogate"]
 
 Fallbacks = Mapping[Node, tuple[Any, bool]]
 """For each inner node: its surrogate or None, and whether its majority goes left."""
 
-ROUND_STEPS = (1, 2, 5, 10)
 RUNG, LEVEL = 1.0, 3.7
 """The drop from one of a node's questions to the next, and from a node to its children."""
 
@@ -203,24 +185,3 @@ def draw_rail(
         y = top - RUNG * k
         ax.plot([x, child_x, child_x], [y, y, child_y], **pen(k == used))
         ax.text(child_x + 0.13 * np.sign(x - child_x), y + 0.12, answer, ha="center", fontsize=8)
-
-
-def plot_rates(ax: Axes, xs: Sequence[float], rates: Mapping[str, Sequence[float]]) -> str:
-    """A line for each named series of rates. Gives their last values, for the alt text."""
-    for (name, values), marker in zip(rates.items(), MARKERS, strict=False):
-        ax.plot(xs, np.array(values, dtype=float), marker=marker, markersize=4, label=name)
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.locator_params(steps=ROUND_STEPS)
-    return "; ".join(f"{name}: {float(values[-1]):.1%}" for name, values in rates.items())
-
-
-@styled
-def rate_curves(
-    xs: Sequence[float], rates: Mapping[str, Sequence[float]], xlabel: str, ylabel: str
-) -> Picture:
-    """Named series of rates, such as error rates, as lines over the same xs."""
-    fig, ax = figure(size=(7, 3.6))
-    ends = plot_rates(ax, xs, rates)
-    ax.set(xlabel=xlabel, ylabel=ylabel)
-    fig.legend(loc="outside upper center", ncols=len(rates))
-    return render(fig, f"{ylabel} ({xlabel} = {number(xs[-1])}): {ends}")

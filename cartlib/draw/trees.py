@@ -13,7 +13,8 @@ import graphviz
 import pygraphviz
 from fontTools import subset, ttLib
 
-from cartlib.draw.picture import BLUE, CHINESE_FONT, COLOURS, GREY, RED, Picture, tint
+from cartlib.draw.palette import BLUE, COLOURS, GREY, RED, tint
+from cartlib.draw.picture import CHINESE_FONT, Picture
 from cartlib.text import as_text, number, rows_and_cost
 from cartlib.tree import Label, Tree
 

@@ -3,7 +3,8 @@
 import numpy as np
 from matplotlib.ticker import LogLocator, MaxNLocator
 
-from cartlib.draw.picture import BLUE, GREY, RED, Picture, figure, log_scale, render, styled, tint
+from cartlib.draw.palette import BLUE, GREY, RED, tint
+from cartlib.draw.picture import Picture, figure, log_scale, render, styled
 from cartlib.i18n import _
 from cartlib.text import number
 
