@@ -13,7 +13,7 @@ from autograder.classroom import commands as classroom
 from autograder.errors import UserError
 from autograder.judge.extract import Program
 from autograder.judge.report import LOOKS
-from autograder.judge.verdict import judge
+from autograder.judge.verdict import Verdict, judge
 from autograder.syllabus import LESSONS, exercises
 from autograder.terminal import Commands, Language, console
 from autograder.workspace import Workspace
@@ -62,18 +62,13 @@ def check(
     set_language(found.language or (Workspace(package.parent).record.language if package else "en"))
     verdicts = []
     for name in found.exercises:
-        verdict = judge(
-            Program([*own_package.saved(package, name), *found.cells]), material.bank(name)
-        )
+        program = Program([*own_package.saved(package, name), *found.cells])
+        verdict = judge(program, material.bank(name))
         verdicts.append(verdict)
         if package and verdict.status == "passed":
             own_package.save(package, name, verdict.source)
         if not as_json:
-            (colour, mark), (head, _newline, rest) = (
-                LOOKS[verdict.status],
-                verdict.message.partition("\n"),
-            )
-            console.print(Text.assemble((mark + head, f"bold {colour}"), rest and f"\n{rest}\n"))
+            say(verdict)
     if as_json:
         keys = ("name", "status", "mistake", "message")
         print(json.dumps({"exercises": [{key: getattr(v, key) for key in keys} for v in verdicts]}))
@@ -106,11 +101,15 @@ for command in (classroom.teach, classroom.release, classroom.grade):
     app.command()(command)
 
 
+def say(verdict: Verdict) -> None:
+    colour, mark = LOOKS[verdict.status]
+    head, _newline, rest = verdict.message.partition("\n")
+    console.print(Text.assemble((mark + head, f"bold {colour}"), rest and f"\n{rest}\n"))
+
+
 def say_what_is_next(workspace: Workspace) -> None:
-    name, notebook = workspace.next_exercise(), workspace.notebook(workspace.next_lesson()).name
-    text = (
-        _("Next: `{name}`, in {notebook}.")
-        if name
-        else _("You have passed every exercise. Well done!")
-    )
-    console.print(text.format(name=name, notebook=notebook), style="bold")
+    text = _("You have passed every exercise. Well done!")
+    if name := workspace.next_exercise():
+        notebook = workspace.notebook(workspace.next_lesson()).name
+        text = _("Next: `{name}`, in {notebook}.").format(name=name, notebook=notebook)
+    console.print(text, style="bold")

@@ -42,9 +42,8 @@ def notebook(lesson: str, edition: Edition) -> NotebookNode:
     cells = [cell for source in translated(lesson) for cell in expand(source, edition)]
     if get_language() != "en":
         first = next(k for k, cell in enumerate(cells) if cell.cell_type == "code")
-        cells.insert(
-            first, new_code_cell(f'import cartlib\n\ncartlib.set_language("{get_language()}")')
-        )
+        switch = f'import cartlib\n\ncartlib.set_language("{get_language()}")'
+        cells.insert(first, new_code_cell(switch))
     for number, cell in enumerate(cells):
         cell.id = cell.metadata.get("nbgrader", {}).get("grade_id", f"cell-{number}")
     about = {"lesson": lesson, "language": get_language(), "format": 1}

@@ -10,9 +10,9 @@ from typing import Any
 from autograder import material, own_package, questions
 from autograder.judge.extract import Program
 from autograder.judge.report import Report
+from autograder.judge.showing import block
 from autograder.judge.statements import Kind
 from autograder.judge.verdict import judge
-from autograder.judge.wording import block
 from autograder.syllabus import functions, solved
 from cartlib.i18n import _
 
@@ -37,9 +37,8 @@ def check(exercise: str | Callable[..., Any], graded: bool = False) -> None:
     """Check your latest definition of a function. If `graded`, anything but a pass is an error."""
     name = name_of(exercise)
     if SHELL is None:
-        raise RuntimeError(
-            _("`check` works in a notebook. In a terminal, run `cartlib check FILE`.")
-        )
+        text = _("`check` works in a notebook. In a terminal, run `cartlib check FILE`.")
+        raise RuntimeError(text)
     program = Program([*own_package.saved(PACKAGE, name), *CELLS], live=True)
     verdict = judge(program, material.bank(name))
     advice = {
@@ -69,11 +68,8 @@ def hint(exercise: str | Callable[..., Any]) -> None:
     more = _("Run this again for the next hint.") if k + 1 < len(hints) else ""
     if not more and not material.is_handout():
         more = _('Still stuck? `solution("{name}")` shows our answer.').format(name=name)
-    show(
-        Report(
-            f"{text.format(k=k + 1, count=len(hints), name=name, hint=hints[k])}\n\n{more}".strip()
-        )
-    )
+    text = text.format(k=k + 1, count=len(hints), name=name, hint=hints[k])
+    show(Report(f"{text}\n\n{more}".strip()))
 
 
 def solution(exercise: str | Callable[..., Any]) -> None:
@@ -94,11 +90,8 @@ def work_out(name: str, answer: object = ...) -> None:
     """Check a number that you worked out by hand: 0.25, 1/4 and "1/4" are all fine."""
     question = material.question(name)
     if question is None:
-        raise ValueError(
-            _("There is no question called {name!r}. Change only the answer, not the name.").format(
-                name=name
-            )
-        )
+        text = _("There is no question called {name!r}. Change only the answer, not the name.")
+        raise ValueError(text.format(name=name))
     show(questions.reply(question, answer))
 
 
@@ -106,11 +99,8 @@ def name_of(exercise: str | Callable[..., Any]) -> str:
     name = exercise if isinstance(exercise, str) else getattr(exercise, "__name__", repr(exercise))
     if name not in material.checkable():
         nearest = get_close_matches(name, material.checkable(), n=1, cutoff=0)[0]
-        raise ValueError(
-            _("There is no exercise called {name!r} here. Did you mean {nearest!r}?").format(
-                name=name, nearest=nearest
-            )
-        )
+        text = _("There is no exercise called {name!r} here. Did you mean {nearest!r}?")
+        raise ValueError(text.format(name=name, nearest=nearest))
     return name
 
 

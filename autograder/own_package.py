@@ -26,10 +26,8 @@ __getattr__ = loader(__file__)
 
 def find(start: Path) -> Path | None:
     """The package of the workspace that holds this folder, if there is one."""
-    folders = [start.resolve(), *start.resolve().parents]
-    return next(
-        (folder / NAME for folder in folders if (folder / NAME / "__init__.py").exists()), None
-    )
+    packages = [folder / NAME for folder in (start.resolve(), *start.resolve().parents)]
+    return next((package for package in packages if (package / "__init__.py").exists()), None)
 
 
 def file_of(package: Path, name: str) -> Path:
@@ -45,12 +43,15 @@ def saved(package: Path | None, earlier_than: str) -> list[str]:
 def save(package: Path, name: str, source: str) -> None:
     """Keep a passing function. A file that the learner has edited is set aside, never lost."""
     path = file_of(package, name)
-    if path.exists() and (old := path.read_text(encoding="utf-8", errors="replace")) != stamped(
-        old.partition("\n")[2]
-    ):
+    if path.exists() and is_edited(path):
         spares = (path.with_suffix(f".edited{k}.py") for k in itertools.count(1))
         path.rename(next(spare for spare in spares if not spare.exists()))
     path.write_text(stamped(source), encoding="utf-8")
+
+
+def is_edited(path: Path) -> bool:
+    text = path.read_text(encoding="utf-8", errors="replace")
+    return text != stamped(text.partition("\n")[2])
 
 
 def stamped(source: str) -> str:
@@ -70,9 +71,8 @@ def load(package: Path, name: str) -> Any:
     if path.exists():
         return run(path.read_text(encoding="utf-8"), str(path), name)
     if not functions()[name].is_exercise:
-        return run(
-            Program([functions()[name].source]).code(name, before(name)).source, f"<{name}>", name
-        )
+        code = Program([functions()[name].source]).code(name, supplied=before(name))
+        return run(code.source, f"<{name}>", name)
     if name not in _announced:
         _announced.add(name)
         text = _(

@@ -13,23 +13,18 @@ from cartlib.i18n import _
 
 def reply(question: Question, answer: object) -> Report:
     if answer is ...:
-        return Report(
-            _("Work it out, then put your number or fraction in place of the three dots."),
-            "not_started",
-        )
+        text = _("Work it out, then put your number or fraction in place of the three dots.")
+        return Report(text, "not_started")
     try:
         value, slack = read_number(answer)
     except (ValueError, ArithmeticError):
         return Report(_("Give a number such as `0.25`, or a fraction such as `1/4`."), "failed")
-    replies = {question.right: None} | {
-        k: v for k, v in question.wrong.items() if k != question.right
-    }
-    closest = min(replies, key=lambda known: abs(known - value))
+    closest = min([question.right, *question.wrong], key=lambda known: abs(known - value))
     if not isclose(closest, value, rel_tol=1e-9, abs_tol=slack + 1e-12):
         return Report(_("Not quite. {reply}").format(reply=question.nudge), "failed")
     if closest == question.right:
         return Report(_("Right. {why}").format(why=question.why), "passed")
-    return Report(_("Not quite. {reply}").format(reply=replies[closest]), "failed")
+    return Report(_("Not quite. {reply}").format(reply=question.wrong[closest]), "failed")
 
 
 def read_number(answer: object) -> tuple[float, float]:
@@ -41,7 +36,5 @@ def read_number(answer: object) -> tuple[float, float]:
     if "/" in text:
         return float(Fraction(text)) * scale, 0
     _sign, digits, exponent = Decimal(text).as_tuple()
-    is_rounded = len(digits) >= 2 and (
-        int(exponent) < 0 or scale < 1
-    )  # 0.27 is, but 0.3 is too rough.
+    is_rounded = len(digits) >= 2 and (int(exponent) < 0 or scale < 1)  # 0.3 is too rough.
     return float(Fraction(text)) * scale, 0.5 * 10.0 ** int(exponent) * scale if is_rounded else 0

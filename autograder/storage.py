@@ -43,8 +43,8 @@ def save(path: Path, record: Any) -> None:
     write(path, json.dumps({"format": FORMAT} | asdict(record), indent=1))
 
 
-def load(path: Path, kind: type[Record]) -> Record | None:
-    """What `save` stored there, if anything."""
+def load(path: Path, kind: type[Record], if_damaged: str = "") -> Record | None:
+    """What `save` stored there, if anything. `if_damaged` replaces the usual advice."""
     if not path.exists():
         return None
     try:
@@ -53,7 +53,7 @@ def load(path: Path, kind: type[Record]) -> Record | None:
             return kind(**stored)
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         text = _("{path} is damaged. Restore it from a backup, or delete it to start it afresh.")
-        raise UserError(text.format(path=path)) from error
+        raise UserError((if_damaged or text).format(path=path)) from error
     text = _("{path} was made by a newer cartlib. Upgrade cartlib to open it.")
     raise UserError(text.format(path=path))
 
@@ -73,11 +73,8 @@ def harmless(name: str) -> str:
 def on_disk(name: str) -> str:
     """A file name in any script, even where the locale cannot spell it."""
     encoding = sys.getfilesystemencoding()
-    return (
-        name
-        if name.encode(encoding, "replace").decode(encoding) == name
-        else os.fsdecode(name.encode())
-    )
+    is_spelt = name.encode(encoding, "replace").decode(encoding) == name
+    return name if is_spelt else os.fsdecode(name.encode())
 
 
 def from_disk(name: str) -> str:

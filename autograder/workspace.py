@@ -1,17 +1,13 @@
 """A learner's folder: the lessons with blanks, and the learner's own package."""
 
-import hashlib
-import json
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder import own_package
-from autograder.errors import UserError
+from autograder import own_package, storage
 from autograder.syllabus import LESSONS, exercises
 from cartlib.i18n import _, set_language
 
-FORMAT = 1
 RECORD = ".cartlib-workspace.json"
 DEFAULT = Path("cartlib-workspace")
 
@@ -20,7 +16,6 @@ DEFAULT = Path("cartlib-workspace")
 class Record:
     """What a workspace stores about itself. Progress is not here: it is what my_cartlib holds."""
 
-    format: int = FORMAT
     languages: list[str] = field(default_factory=list)
     """The editions that it holds. The first has plain file names, and the others a suffix."""
     language: str = "en"
@@ -35,19 +30,8 @@ class Workspace:
         package = own_package.find(Path.cwd())
         self.folder = folder or (package.parent if package else DEFAULT)
         self.package = self.folder / own_package.NAME
-        self.record = self.read_record()
-
-    def read_record(self) -> Record:
-        path = self.folder / RECORD
-        try:
-            stored = json.loads(path.read_bytes()) if path.exists() else asdict(Record())
-            if stored["format"] <= FORMAT:
-                return Record(**stored)
-        except (ValueError, TypeError, KeyError) as error:
-            text = _("{path} is damaged. Delete it and run `cartlib learn`; your work is kept.")
-            raise UserError(text.format(path=path)) from error
-        text = _("{path} was made by a newer cartlib. Upgrade cartlib to open it.")
-        raise UserError(text.format(path=self.folder))
+        advice = _("{path} is damaged. Delete it and run `cartlib learn`; your work is kept.")
+        self.record = storage.load(self.folder / RECORD, Record, advice) or Record()
 
     def fill(self, language: str | None = None) -> None:
         """Add what is missing and refresh what is untouched. The learner's work is left alone."""
@@ -58,18 +42,16 @@ class Workspace:
         self.record.language = language or self.record.language
         self.record.languages = list(dict.fromkeys([*self.record.languages, self.record.language]))
         set_language(self.record.language)
-        self.package.mkdir(parents=True, exist_ok=True)
         self.offer(self.package / "__init__.py", own_package.INIT)
         for lesson in LESSONS:
             self.offer(self.notebook(lesson), nbformat.writes(editions.notebook(lesson, "learner")))
-        (self.folder / RECORD).write_text(
-            json.dumps(asdict(self.record), indent=1), encoding="utf-8"
-        )
+        storage.save(self.folder / RECORD, self.record)
 
     def offer(self, path: Path, text: str) -> None:
-        if not path.exists() or digest(path) == self.record.digests.get(path.name):
-            path.write_bytes(text.encode())
-            self.record.digests[path.name] = digest(path)
+        digests = self.record.digests
+        if not path.exists() or storage.digest(path.read_bytes()) == digests.get(path.name):
+            storage.write(path, text)
+            digests[path.name] = storage.digest(text.encode())
 
     def notebook(self, lesson: str) -> Path:
         is_first = self.record.languages[:1] in ([], [self.record.language])
@@ -98,7 +80,3 @@ class Workspace:
                 "--allow-root",  # In a container, the learner often is root.
             ]
         )
-
-
-def digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -77,9 +77,8 @@ def cells_of(file: delimited.Delimited, missing: Collection[str]) -> pd.DataFram
     if len(records) > 1 and is_total(list(records.values())):
         records.popitem()
     columns = {}
-    for j, (name, cells) in enumerate(
-        zip(names, zip(*records.values(), strict=False), strict=False)
-    ):
+    transposed = zip(*records.values(), strict=False)
+    for j, (name, cells) in enumerate(zip(names, transposed, strict=False)):
         if name in columns:
             raise ValueError(_("Two columns are called {name!r}. Rename one.").format(name=name))
         tidied = {cell: tidy(cell) for cell in set(cells)}

@@ -35,9 +35,7 @@ def rows_and_cost(node: Any) -> str:
 def as_text(tree: Any, features: Sequence[str] | None = None, max_depth: int | None = None) -> str:
     """A Node or MultiNode as an outline, one node to a line."""
     lines = []
-    waiting = [
-        (tree, 0, "", "")
-    ]  # A node, its depth, and what starts its and its children's lines.
+    waiting = [(tree, 0, "", "")]  # A node, its depth, and how its and its children's lines start.
     while waiting:
         node, depth, start, indent = waiting.pop()
         what = f"→ {number(node.value)}" if node.is_leaf else f"{node.question(features)}?"

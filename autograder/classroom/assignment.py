@@ -8,8 +8,7 @@ import nbformat
 from nbgrader.api import Gradebook, SubmittedAssignment, SubmittedNotebook
 from nbgrader.preprocessors import AssignLatePenalties
 
-from autograder import editions
-from autograder.classroom import storage
+from autograder import editions, storage
 from autograder.classroom.course import Course
 from autograder.classroom.formgrade import marked_notebook
 from autograder.classroom.handout import student_version
@@ -42,10 +41,8 @@ class Assignment:
 
     def is_marked(self, student: str) -> bool:
         """Has this very notebook been marked, on today's cases?"""
-        result, notebook = (
-            self.result(student),
-            self.course.notebook("submitted", self.lesson, student),
-        )
+        result = self.result(student)
+        notebook = self.course.notebook("submitted", self.lesson, student)
         is_current = result is not None and result.digest == self.marker.digest(notebook)
         return is_current and self.course.notebook("autograded", self.lesson, student).exists()
 
@@ -100,21 +97,12 @@ class Assignment:
 
     def penalise(self, gradebook: Gradebook, submission: SubmittedAssignment) -> None:
         """Let nbgrader apply the course's rule for late work, if it has one."""
-        if (
-            not submission.total_seconds_late
-            and not submission.notebooks[0].late_submission_penalty
-        ):
-            return
-        about = {
-            "assignment": self.lesson,
-            "notebook": self.lesson,
-            "student": submission.student_id,
-        }
-        resources = {"nbgrader": about | {"db_url": self.course.directory.db_url}}
-        AssignLatePenalties(config=self.course.config).preprocess(
-            nbformat.v4.new_notebook(), resources
-        )
-        gradebook.db.expire(submission.notebooks[0])  # It wrote through its own connection.
+        row = submission.notebooks[0]
+        if submission.total_seconds_late or row.late_submission_penalty:
+            resources = self.course.resources(self.lesson, student=submission.student_id)
+            step = AssignLatePenalties(config=self.course.config)
+            step.preprocess(nbformat.v4.new_notebook(), resources)
+            gradebook.db.expire(row)  # It wrote through its own connection.
 
 
 def read_paper(course: Course, lesson: str) -> Paper:

@@ -33,9 +33,8 @@ def teach(
     console.print(text.format(folder=folder, count=len(lessons)))
     command = f"cartlib release {next(iter(teach.LESSONS))}"
     if example_class:
-        submissions, sheet = (
-            path.relative_to(course.root) for path in example.write_example(course)
-        )
+        paths = example.write_example(course)
+        submissions, sheet = (path.relative_to(course.root) for path in paths)
         command = f"cartlib grade {example.LESSON} {submissions} --sheet {sheet}"
     console.print(_("Next, in that folder: {command}").format(command=command), style="bold")
 
@@ -90,9 +89,8 @@ def summarise(summary: "Summary") -> None:
     for concern in concerns[:MOST_CONCERNS]:
         console.print("  " + "".join(filter(str.isprintable, concern)), style="yellow")
     if len(concerns) > MOST_CONCERNS:
-        console.print(
-            "  " + _("The report has {count} more.").format(count=len(concerns) - MOST_CONCERNS)
-        )
+        text = _("The report has {count} more.")
+        console.print("  " + text.format(count=len(concerns) - MOST_CONCERNS))
     if any(mark.is_pending for mark in summary.marks):
         console.print(
             _(

@@ -14,7 +14,7 @@ from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import Config, PyFileConfigLoader
 
-from autograder.classroom import storage
+from autograder import storage
 from autograder.errors import UserError
 from autograder.syllabus import LESSONS
 from cartlib.i18n import _, set_language
@@ -92,6 +92,11 @@ class Course:
 
     def receipts(self, lesson: str) -> list[Path]:
         return sorted((self.records(lesson) / "receipts").glob("*.json"))
+
+    def resources(self, lesson: str, **more: str) -> dict[str, dict[str, str]]:
+        """What nbgrader's preprocessors are told of a lesson's notebook."""
+        about = {"assignment": lesson, "notebook": lesson, "db_url": self.directory.db_url}
+        return {"nbgrader": about | more}
 
     def gradebook(self) -> Gradebook:
         scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")

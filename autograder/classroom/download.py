@@ -13,8 +13,8 @@ from tempfile import mkdtemp
 import chardet
 
 from autograder.answers import LARGEST_FILE
-from autograder.classroom.storage import from_disk
 from autograder.errors import UserError
+from autograder.storage import from_disk
 from cartlib.i18n import _
 
 LARGEST_DOWNLOAD = 8 * 2**30

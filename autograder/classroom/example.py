@@ -9,8 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from autograder import editions
-from autograder.classroom import storage
+from autograder import editions, storage
 from autograder.classroom.course import Course
 from autograder.classroom.handout import student_version
 from autograder.classroom.marks import as_csv

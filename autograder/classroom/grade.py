@@ -11,7 +11,8 @@ from joblib import cpu_count
 from nbgrader.api import Gradebook, Student
 from rich.progress import Progress
 
-from autograder.classroom import download, intake, pages, platforms, storage
+from autograder import storage
+from autograder.classroom import download, intake, pages, platforms
 from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
 from autograder.classroom.marks import Mark, marks_csv, read_mark

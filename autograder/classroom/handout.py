@@ -10,8 +10,7 @@ import nbformat
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import GenerateAssignment
 
-from autograder import material
-from autograder.classroom import storage
+from autograder import material, storage
 from autograder.classroom.course import Course
 from autograder.editions import PACKAGE
 from autograder.errors import UserError
@@ -34,9 +33,8 @@ def student_version(course: Course, lesson: str) -> nbformat.NotebookNode:
     for step in converter.preprocessors:
         exporter.register_preprocessor(step)
     source = course.notebook("source", lesson)
-    about = {"assignment": lesson, "notebook": lesson, "db_url": course.directory.db_url}
     try:
-        notebook, _resources = exporter.from_filename(str(source), {"nbgrader": about})
+        notebook, _resources = exporter.from_filename(str(source), course.resources(lesson))
     except (RuntimeError, ValueError, nbformat.ValidationError) as error:
         text = _("nbgrader cannot use {path}: {error}")
         raise UserError(text.format(path=source, error=error)) from error
@@ -72,9 +70,8 @@ def write_packages(folder: Path, lesson: str) -> None:
         catalogues = Path("locale", get_language())
         if (package / catalogues).exists():
             copy(package / catalogues, folder / package.name / catalogues, "exercises*")
-    needed = [
-        r for r in requires("cartlib") or [] if re.split(r"[^\w-]", r)[0] not in NOT_FOR_STUDENTS
-    ]
+    ours = requires("cartlib") or []
+    needed = [line for line in ours if re.split(r"[^\w-]", line)[0] not in NOT_FOR_STUDENTS]
     storage.write(folder / "requirements.txt", "\n".join(needed) + "\n")
 
 

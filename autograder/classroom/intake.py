@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from autograder import storage
 from autograder.answers import LARGEST_FILE
-from autograder.classroom import download, storage, work
+from autograder.classroom import download, work
 from autograder.classroom.course import Course
 from autograder.classroom.download import File
 from autograder.classroom.platforms import Submission, upload_number
@@ -71,22 +72,21 @@ def renewed(old: Receipt | None, submission: Submission) -> Receipt:
     """A clean receipt. A file that came by hand leaves what the platform has said as it is."""
     if old and submission.platform == "plain":
         return replace(old, problem="", notes=[])
-    facts = (
+    return Receipt(
         submission.id,
         submission.feedback,
         submission.platform,
         submission.name,
         submission.is_late,
+        refused=old.refused if old else [],
     )
-    return Receipt(*facts, refused=old.refused if old else [])
 
 
 def fingerprint(submission: Submission) -> str:
     readable = [file for file in submission.files if file.is_needed and not file.problem]
     names = sorted(str(file.name) for file in submission.files)
-    return storage.digest(
-        names, sorted(storage.digest(file.path.read_bytes()) for file in readable)
-    )
+    contents = sorted(storage.digest(file.path.read_bytes()) for file in readable)
+    return storage.digest(names, contents)
 
 
 def opened(files: list[File], scratch: Path) -> list[File]:
@@ -109,14 +109,12 @@ def choose(files: list[File], lesson: str, receipt: Receipt) -> Candidate | None
     notebooks = [file for file in files if file.is_notebook or (file.problem and file.is_zip)]
     if not notebooks:
         names = ", ".join(file.problem or file.name.name for file in files[:5])
-        receipt.problem = _("No notebook (.ipynb) was handed in. Found: {names}").format(
-            names=names
-        )
+        text = _("No notebook (.ipynb) was handed in. Found: {names}")
+        receipt.problem = text.format(names=names)
         return None
     if len(notebooks) > MOST_NOTEBOOKS:
-        receipt.problem = _("More than {count} notebooks were handed in.").format(
-            count=MOST_NOTEBOOKS
-        )
+        text = _("More than {count} notebooks were handed in.")
+        receipt.problem = text.format(count=MOST_NOTEBOOKS)
         return None
     candidates = [examine(file, lesson) for file in notebooks]
     best = max(candidates, key=lambda candidate: candidate.rank)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder import material
-from autograder.classroom import storage, work
+from autograder import material, storage
+from autograder.classroom import work
 from autograder.classroom.paper import Paper
 from autograder.errors import UserError
 from autograder.judge import runner
@@ -73,12 +73,8 @@ class Marker:
             names = [] if problem else self.paper.exercises
             rulings = {name: self.rule(found.program, name) for name in names}
             is_another_lesson = problem and not found.damage
-            return Result(
-                digest,
-                problem,
-                self.answers(work.Work([]) if is_another_lesson else found),
-                rulings,
-            )
+            answers = self.answers(work.Work([]) if is_another_lesson else found)
+            return Result(digest, problem, answers, rulings)
         except Exception as error:
             return Result("", work.failure(error))  # With no digest, it is tried again.
 

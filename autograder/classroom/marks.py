@@ -8,7 +8,7 @@ from typing import Any
 
 from nbgrader.api import Grade, SubmittedAssignment
 
-from autograder.classroom import storage
+from autograder import storage
 from autograder.classroom.course import Course
 from autograder.classroom.intake import Receipt
 from autograder.classroom.marking import Result
@@ -69,10 +69,8 @@ def read_mark(course: Course, submission: SubmittedAssignment) -> tuple[Mark, Re
     total = max(0, sum(filter(None, mark.parts.values())) - mark.penalty)
     problem = receipt.problem or result.problem
     if problem and any(grade.manual_score is None for grade in row.grades if grade.cell.max_score):
-        kept = _("The earlier notebook and its {score} points are kept.").format(
-            score=points(total)
-        )
-        mark.concerns = [problem, kept] if result.rulings else [problem]
+        kept = _("The earlier notebook and its {score} points are kept.")
+        mark.concerns = [problem, kept.format(score=points(total))] if result.rulings else [problem]
         return mark, result
     changed = [g.name for g in row.grades if g.needs_manual_grade and g.name in result.changed]
     text = _(

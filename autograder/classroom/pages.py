@@ -1,6 +1,7 @@
 """A student's feedback and the class report: single pages that need no network."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -48,32 +49,29 @@ def feedback(paper: Paper, mark: Mark, result: Result) -> str:
         for part in paper.parts
         if part.points is not None and mark.score is not None
     ]
-    remarks = [
-        mark.score is None
-        and _("This has no mark yet, because it could not be graded. {cause}").format(
-            cause=mark.receipt.problem or result.problem
-        ),
-        mark.is_pending and _("This is not your final mark: your instructor has more to read."),
-        mark.is_late and _("Late."),
-        mark.penalty
-        and _("The penalty of {points} is taken off the total.").format(
-            points=points(mark.penalty)
-        ),
-        *mark.receipt.notes,
-    ]
     words = {
         "title": _("Feedback on {lesson}").format(lesson=paper.lesson),
         "pending": _("not marked yet"),
         "blank": _("No answer."),
         "comment": _("Your instructor's comment"),
     }
-    return render(
-        "feedback.html",
-        words=words,
-        mark=mark,
-        sections=sections,
-        remarks=list(filter(None, remarks)),
-    )
+    notes = list(remarks(mark, result))
+    return render("feedback.html", words=words, mark=mark, sections=sections, remarks=notes)
+
+
+def remarks(mark: Mark, result: Result) -> Iterator[str]:
+    """What a student should know of the mark as a whole."""
+    if mark.score is None:
+        text = _("This has no mark yet, because it could not be graded. {cause}")
+        yield text.format(cause=mark.receipt.problem or result.problem)
+    if mark.is_pending:
+        yield _("This is not your final mark: your instructor has more to read.")
+    if mark.is_late:
+        yield _("Late.")
+    if mark.penalty:
+        text = _("The penalty of {points} is taken off the total.")
+        yield text.format(points=points(mark.penalty))
+    yield from mark.receipt.notes
 
 
 @dataclass

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from autograder.classroom.download import File
-from autograder.classroom.storage import harmless
+from autograder.storage import harmless
 from autograder.syllabus import LESSONS
 
 CANVAS = re.compile(

@@ -10,7 +10,8 @@ from nbconvert.exporters import Exporter, HTMLExporter, NotebookExporter
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
-from autograder.classroom import pages, storage
+from autograder import storage
+from autograder.classroom import pages
 from autograder.classroom.assignment import Assignment, read_paper
 from autograder.classroom.course import Course
 from autograder.classroom.handout import write_packages
@@ -86,9 +87,8 @@ class Feedback(HTMLExporter):
         if self.paper is None or self.paper.lesson != lesson:
             self.paper = read_paper(course, lesson)
         with course.gradebook() as gradebook:
-            page = pages.feedback(
-                self.paper, *read_mark(course, gradebook.find_submission(lesson, student))
-            )
+            mark, result = read_mark(course, gradebook.find_submission(lesson, student))
+        page = pages.feedback(self.paper, mark, result)
         return page, resources | {"output_extension": self.file_extension}
 
 
@@ -102,23 +102,12 @@ class Export(ExportPlugin):
         for assignment in gradebook.assignments:
             if lessons and assignment.name not in lessons:
                 continue
-            submissions = {
-                submission.student_id: submission for submission in assignment.submissions
-            }
+            submissions = {found.student_id: found for found in assignment.submissions}
             for student in students:
                 time, *scores, note = outcome(course, submissions.get(student.id))
                 who = [student.id, student.last_name, student.first_name, student.email]
-                rows.append(
-                    [
-                        assignment.name,
-                        assignment.duedate,
-                        time,
-                        *who,
-                        *scores,
-                        assignment.max_score,
-                        note,
-                    ]
-                )
+                what = [assignment.name, assignment.duedate, time]
+                rows.append([*what, *who, *scores, assignment.max_score, note])
         storage.write(Path(self.to or "grades.csv"), as_csv(rows))
 
 
@@ -130,10 +119,5 @@ def outcome(course: Course, submission: Any) -> list[Any]:
     if submission.assignment.name in LESSONS:
         mark, _result = read_mark(course, submission)
         raw, note = None if mark.score is None else raw, mark.note
-    return [
-        submission.timestamp,
-        raw,
-        penalty,
-        None if raw is None else max(0.0, raw - penalty),
-        note,
-    ]
+    score = None if raw is None else max(0.0, raw - penalty)
+    return [submission.timestamp, raw, penalty, score, note]

@@ -152,9 +152,8 @@ class Sheet:
             text = _("The sheet already says {old}, which was left. Clear that cell to get {new}.")
             mark.concerns.append(text.format(old=old, new=points(new)))
             return ""
-        return (
-            "" if number(old) == new else points(new).replace(".", "," if self.has_commas else ".")
-        )
+        text = points(new).replace(".", "," if self.has_commas else ".")
+        return "" if number(old) == new else text
 
 
 def simplified(name: str) -> str:
@@ -176,8 +175,5 @@ def is_maxima(row: list[str]) -> bool:
 def number(text: str) -> float | None:
     """A mark such as 7, 7.5 or 7,50, or with thousands set off, as in 1,000.00."""
     text = re.sub(r"[.,\s](?=\d{3}[.,])", "", unicodedata.normalize("NFKC", text))
-    return (
-        float(text.replace(",", "."))
-        if re.fullmatch(r"\d+([.,]\d+)?([Ee][+-]?\d\d?)?", text)
-        else None
-    )
+    is_number = re.fullmatch(r"\d+([.,]\d+)?([Ee][+-]?\d\d?)?", text)
+    return float(text.replace(",", ".")) if is_number else None

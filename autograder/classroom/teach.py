@@ -5,8 +5,7 @@ from pathlib import Path
 
 import nbformat
 
-from autograder import editions
-from autograder.classroom import storage
+from autograder import editions, storage
 from autograder.classroom.course import CONFIG, SETTINGS, Course, Settings
 from autograder.classroom.handout import student_version
 from autograder.classroom.paper import answer_stub

@@ -50,13 +50,12 @@ def as_answer(function: Callable[..., Any], exercise: str) -> str:
 def undecorated(name: str) -> list[str]:
     """A module's code without decorators and docstrings, after the neighbours' that it imports."""
     module, neighbours = ast.parse(inspect.getsource(sys.modules[name])), []
+    package = name.rpartition(".")[0]
     for node in list(module.body):
         if isinstance(node, ast.FunctionDef):
             node.decorator_list = []
             node.body = node.body[1:] if ast.get_docstring(node) else node.body
-        elif isinstance(node, ast.ImportFrom) and str(node.module).startswith(
-            name.rpartition(".")[0]
-        ):
+        elif isinstance(node, ast.ImportFrom) and str(node.module).startswith(package):
             neighbours += undecorated(str(node.module))
             module.body.remove(node)
     return [*neighbours, ast.unparse(module)]
@@ -84,7 +83,8 @@ class Exercise:
     """Earlier functions that would do the job, and so are blank while this one is checked."""
     seconds: float = 4
     too_slow: str = ""
-    """What to say if only the last and largest case runs out of time."""
+    """What to say if only the last and largest case runs out of time. If it is set, that case also
+    fails a function that sums its rows again and again: see judge/meter.py."""
     calls: int = 1
     summary: Callable[..., dict[str, Any]] | None = None
     """For a random function: from the answers of several `calls`, and the arguments, to facts."""
@@ -137,14 +137,12 @@ class Exercise:
         inputs = encode(list(within.arguments))
         answer = (self.accepted or self.reference)(*decode(inputs))
         right = decode(encode(answer)) if self.accepted else plain(answer)
-        return Case(
-            inputs, right, within.tolerance, self.working(*decode(inputs)) if self.working else ""
-        )
+        working = self.working(*decode(inputs)) if self.working else ""
+        return Case(inputs, right, within.tolerance, working)
 
     def answer_of(self, mistake: Mistake, case: Case) -> Any:
-        answer = summarise(
-            self.summary, case.inputs, call(mistake.function, case.inputs, self.calls).answer
-        )
+        outcome = call(mistake.function, case.inputs, self.calls)
+        answer = summarise(self.summary, case.inputs, outcome.answer)
         if self.equivalents is None or isinstance(answer, Raised):
             return answer
         return decode(encode(self.equivalents(answer, *decode(case.inputs))))

@@ -6,14 +6,16 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from autograder.judge.meter import Rereads, metered
 from autograder.judge.values import (
     FORBIDDEN,
     MOST_CHARACTERS,
+    REREADS,
     WITHHELD,
     Raised,
     decode,
@@ -52,9 +54,15 @@ class Sink(io.TextIOBase):
 
 
 def call(
-    function: Callable, inputs: list[Any], calls: int = 1, lines: Sequence[str] = ()
+    function: Callable,
+    inputs: list[Any],
+    calls: int = 1,
+    lines: Sequence[str] = (),
+    one_pass: bool = False,
 ) -> Outcome:
     """Call a function on fresh copies of encoded inputs. `lines` is the student's source.
+
+    With `one_pass`, the call is stopped if it adds up its first argument's rows again and again.
 
     With several calls, the answer is a list. They share their arguments, so a random generator
     moves on from one to the next. The last item lists some calls that each start afresh, and so
@@ -63,16 +71,16 @@ def call(
     arguments, sink = decode(inputs), Sink()
     try:
         with quietly(sink):
-            answer = plain(function(*arguments))
+            with metered(len(arguments[0])) if one_pass else nullcontext():
+                answer = function(*arguments)
+            answer = plain(answer)
             if calls > 1:
                 others = [plain(function(*arguments)) for _call in range(calls - 2)]
                 again = [plain(function(*decode(inputs))) for _call in range(RESTARTS)]
                 answer = [answer, *others, again]
     except BaseException as error:
         return Outcome(describe(error, lines))
-    changed = (
-        k for k, pair in enumerate(zip(inputs, arguments, strict=True)) if has_changed(*pair)
-    )
+    changed = (k for k, encoded in enumerate(inputs) if has_changed(encoded, arguments[k]))
     return Outcome(answer, sink.used, next(changed, None))
 
 
@@ -109,11 +117,9 @@ def describe(error: BaseException, lines: Sequence[str]) -> Raised:
     own = [number for code, number in frames if code.co_filename == STUDENT_FILE]
     line = lines[own[-1] - 1].strip() if own else ""
     innermost = frames[-1][0]
-    if (
-        isinstance(error, NotImplementedError)
-        and Path(innermost.co_filename).parent.name == "textbook"
-    ):
+    is_in_textbook = Path(innermost.co_filename).parent.name == "textbook"
+    if isinstance(error, NotImplementedError) and is_in_textbook:
         return Raised(WITHHELD, line=line, name=innermost.co_name)
-    kind = FORBIDDEN if isinstance(error, Forbidden) else type(error).__name__
-    kind = "MemoryError" if isinstance(error, MemoryError) else kind
+    kinds = {Forbidden: FORBIDDEN, Rereads: REREADS, MemoryError: "MemoryError"}
+    kind = next((kinds[cls] for cls in kinds if isinstance(error, cls)), type(error).__name__)
     return Raised(kind, str(error)[:MOST_CHARACTERS], line, getattr(error, "name", None) or "")

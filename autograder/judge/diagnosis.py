@@ -13,7 +13,7 @@ from autograder.judge.calls import Outcome
 from autograder.judge.extract import Code
 from autograder.judge.matching import matches, settled
 from autograder.judge.statements import Kind, Statement
-from autograder.judge.values import CRASH, FORBIDDEN, TIMEOUT, WITHHELD, Opaque, Raised
+from autograder.judge.values import CRASH, FORBIDDEN, REREADS, TIMEOUT, WITHHELD, Opaque, Raised
 from cartlib.i18n import _
 
 AGREEMENT = 0.9
@@ -45,11 +45,8 @@ class Trial:
     @cached_property
     def wrong(self) -> list[int]:
         """The cases with a wrong answer."""
-        return [
-            k
-            for k, answer in enumerate(self.answers)
-            if not self.agrees(k, self.bank.cases[k].right, answer)
-        ]
+        pairs = enumerate(zip(self.bank.cases, self.answers, strict=False))
+        return [k for k, (case, answer) in pairs if not self.agrees(k, case.right, answer)]
 
     @cached_property
     def failed(self) -> list[int]:
@@ -162,10 +159,8 @@ def no_return(trial: Trial) -> Diagnosis | None:
     body = ast.walk(ast.parse(trial.code.statements[-1].text))
     if any(isinstance(node, ast.Return) and node.value for node in body):
         return None  # It does return something, which happens to be None.
-    return Diagnosis(
-        "no_return",
-        _("Your function gives None every time. That happens when it ends without a `return`."),
-    )
+    text = _("Your function gives None every time. That happens when it ends without a `return`.")
+    return Diagnosis("no_return", text)
 
 
 def changed_input(trial: Trial) -> Diagnosis | None:
@@ -181,11 +176,8 @@ def changed_input(trial: Trial) -> Diagnosis | None:
 
 def stopped(trial: Trial) -> Diagnosis | None:
     error = first_error(trial)
-    if (
-        error.kind == TIMEOUT
-        and trial.bank.too_slow
-        and trial.failed[0] == len(trial.bank.cases) - 1
-    ):
+    is_last = trial.failed[0] == len(trial.bank.cases) - 1
+    if error.kind in (TIMEOUT, REREADS) and trial.bank.too_slow and is_last:
         return Diagnosis("too_slow", trial.bank.too_slow)
     return {
         TIMEOUT: Diagnosis(
@@ -234,14 +226,13 @@ def misspelt(trial: Trial) -> Diagnosis | None:
 def rounding(trial: Trial) -> Diagnosis | None:
     def is_rounded(k: int, digits: int) -> bool:
         right = np.asarray(settled(trial.bank.cases[k].right, trial.answers[k], 0))
-        return right.dtype.kind == "f" and matches(
-            right.round(digits).tolist(), trial.answers[k], 1e-12
-        )
+        is_float = right.dtype.kind == "f"
+        return is_float and matches(right.round(digits).tolist(), trial.answers[k], 1e-12)
 
+    if len(trial.wrong) < 2:
+        return None
     try:
-        fits = len(trial.wrong) > 1 and any(
-            all(is_rounded(k, d) for k in trial.wrong) for d in range(10)
-        )
+        fits = any(all(is_rounded(k, digits) for k in trial.wrong) for digits in range(10))
     except ValueError:  # The answer is not a number or an array of numbers.
         return None
     text = _(

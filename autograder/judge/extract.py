@@ -31,10 +31,8 @@ class Code:
     def source(self) -> str:
         imports = [s.text for s in self.statements if s.kind == Kind.IMPORT]
         others = [s.text for s in self.statements if s.kind != Kind.IMPORT]
-        return (
-            "\n\n\n".join(filter(None, ["\n".join(dict.fromkeys(imports)), *dict.fromkeys(others)]))
-            + "\n"
-        )
+        blocks = ["\n".join(dict.fromkeys(imports)), *dict.fromkeys(others)]
+        return "\n\n\n".join(filter(None, blocks)) + "\n"
 
     def named(self, *kinds: Kind) -> list[str]:
         return [s.name for s in self.statements if s.kind in kinds]

@@ -29,6 +29,8 @@ def matches(right: Any, yours: Any, tolerance: float) -> bool:
 
 def differences(right: Any, yours: Any, tolerance: float) -> Iterator[Difference]:
     """Where your answer departs from the right one, from the top down."""
+    if type(right) is type(yours) is list and right == yours:  # Much quicker, for a long one.
+        return
     right = nearest(right, yours, tolerance)
     steps = paired_parts(right, yours)
     if steps is None and not same(right, yours, tolerance):
@@ -59,9 +61,8 @@ def paired_parts(right: Any, yours: Any) -> list[tuple[str, Any, Any]] | None:
     if isinstance(right, Mapping) and isinstance(yours, Mapping) and right.keys() == yours.keys():
         return [(f"[{key!r}]", right[key], yours[key]) for key in right]
     if isinstance(right, Tree) and type(right) is type(yours):
-        return [
-            (f".{f.name}", getattr(right, f.name), getattr(yours, f.name)) for f in fields(right)
-        ]
+        names = [field.name for field in fields(right)]
+        return [(f".{name}", getattr(right, name), getattr(yours, name)) for name in names]
     return None
 
 

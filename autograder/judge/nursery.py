@@ -18,9 +18,8 @@ def work(folder: str) -> None:
     try:
         os.chdir(folder)
         append = os.O_WRONLY | os.O_APPEND
-        for stream, (name, mode) in enumerate(
-            [("job", os.O_RDONLY), ("results", append), ("errors", append)]
-        ):
+        streams = [("job", os.O_RDONLY), ("results", append), ("errors", append)]
+        for stream, (name, mode) in enumerate(streams):
             os.dup2(opened := os.open(name, mode), stream)
             os.close(opened)
         runpy.run_path(f"{folder}/worker.zip", run_name="__main__")

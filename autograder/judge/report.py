@@ -22,6 +22,7 @@ LOOKS = {
     "not_started": ("#777777", "○ "),
     "note": ("#0072B2", ""),
 }
+PARAGRAPH_BREAK = re.compile(r"(?<=\S)\n\n(?=\S|    )")
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,7 @@ class Report:
     def _repr_html_(self) -> str:
         colour = LOOKS[self.look][0]
         style = f"border-left:4px solid {colour};background:{colour}14;padding:0.1em 0.9em"
-        body = "".join(
-            map(paragraph, re.split(r"(?<=\S)\n\n(?=\S)|(?<=\S)\n\n(?=    )", repr(self)))
-        )
+        body = "".join(map(paragraph, PARAGRAPH_BREAK.split(repr(self))))
         image = f"<p>{self.picture.html}</p>" if self.picture else ""
         return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}{image}</div>'
 
@@ -62,21 +61,18 @@ def picture(example: Example) -> Picture | None:
     from cartlib import draw
 
     if example.difference and example.difference.nodes:
-        (right, yours), (right_node, your_node) = (
-            example.difference.nodes[0],
-            example.difference.nodes[-1],
-        )
+        right, yours = example.difference.nodes[0]
+        right_node, your_node = example.difference.nodes[-1]
         return draw.side_by_side(
             draw.tree(yours, lit=[your_node], title=_("Your tree")),
             draw.tree(right, lit=[right_node], title=_("The right tree")),
         )
     if example.bank.split:
         X, y = example.arguments["X"], example.arguments["y"]
-        splits = [
-            as_split(answer, example.bank.split, X) for answer in (example.yours, example.right)
-        ]
-        if splits[0] and splits[1]:
-            return draw.two_splits(X, y, splits[0], splits[1])
+        your_split = as_split(example.yours, example.bank.split, X)
+        best_split = as_split(example.right, example.bank.split, X)
+        if your_split and best_split:
+            return draw.two_splits(X, y, your_split, best_split)
     return None
 
 
@@ -85,9 +81,7 @@ def as_split(answer: Any, kind: str, X: Any) -> Split | None:
     try:
         if not isinstance(answer, Split):
             j, value = answer
-            answer = (
-                Split(j, threshold=value) if kind == "threshold" else Split(j, categories={value})
-            )
+            answer = Split(j, value) if kind == "threshold" else Split(j, categories={value})
         answer.left_rows(X)
     except (TypeError, ValueError, IndexError):
         return None

@@ -28,7 +28,7 @@ PATIENCE = 5
 """The deadline is in CPU seconds, so that a busy machine costs no marks. A worker that only waits
 is stopped after this many times as long on the clock."""
 
-WORKER_MODULES = ("__init__", "calls", "sandbox", "stand_ins", "values")
+WORKER_MODULES = ("__init__", "calls", "meter", "sandbox", "stand_ins", "values")
 
 
 def run(source: str, bank: Bank, confined: bool) -> list[Outcome]:
@@ -65,6 +65,7 @@ def prepare(folder: Path, source: str, bank: Bank, confined: bool) -> None:
         "cases": [case.inputs for case in bank.cases],
         "own": withheld(bank.passes),
         "calls": bank.calls,
+        "one_pass": bool(bank.too_slow),
         "confined": confined,
         "scratch": str(folder / "scratch"),
         "limits": {"seconds": 2 * bank.seconds, "memory": MEMORY, "output": OUTPUT},

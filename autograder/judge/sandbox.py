@@ -52,9 +52,8 @@ def confine(packages: Iterable[str], scratch: str) -> None:
     files = Landlock(strict=False).allow_read_write(scratch)
     files.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
     for path in filter(Path.exists, readable(packages)):
-        files.add_path_rule(
-            path, access=AccessFs.READ_FILE | (AccessFs.READ_DIR if path.is_dir() else 0)
-        )
+        listing = AccessFs.READ_DIR if path.is_dir() else 0
+        files.add_path_rule(path, access=AccessFs.READ_FILE | listing)
     files.add_path_rule(sysconfig.get_path("stdlib"), access=AccessFs.READ_DIR)
     files.add_path_rule(sysconfig.get_path("purelib"), access=AccessFs.READ_DIR)
     files.apply()
@@ -62,9 +61,8 @@ def confine(packages: Iterable[str], scratch: str) -> None:
     calls = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
 
     def allow(name: str, position: int, value: int, mask: int = 0xFFFFFFFF) -> None:
-        calls.add_rule(
-            pyseccomp.ALLOW, name, pyseccomp.Arg(position, pyseccomp.MASKED_EQ, mask, value)
-        )
+        condition = pyseccomp.Arg(position, pyseccomp.MASKED_EQ, mask, value)
+        calls.add_rule(pyseccomp.ALLOW, name, condition)
 
     for name in SYSTEM_CALLS.split():
         calls.add_rule(pyseccomp.ALLOW, name)

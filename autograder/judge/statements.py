@@ -85,15 +85,13 @@ def bound_by(node: ast.stmt, lines: list[str]) -> Iterator[Statement]:
         case ast.Import() | ast.ImportFrom():
             for alias in node.names:
                 one = type(node)(**{**dict(ast.iter_fields(node)), "names": [alias]})
-                yield Statement(
-                    alias.asname or alias.name.partition(".")[0], Kind.IMPORT, ast.unparse(one)
-                )
+                name = alias.asname or alias.name.partition(".")[0]
+                yield Statement(name, Kind.IMPORT, ast.unparse(one))
         case ast.FunctionDef() | ast.ClassDef():
             first = min(part.lineno for part in [node, *node.decorator_list])
             text = "\n".join(lines[first - 1 : node.end_lineno])
-            yield Statement(
-                node.name, Kind.BLANK if is_blank(node) else Kind.DEFINITION, text, uses(text)
-            )
+            kind = Kind.BLANK if is_blank(node) else Kind.DEFINITION
+            yield Statement(node.name, kind, text, uses(text))
         case ast.Assign() | ast.AnnAssign() if node.value:
             text = ast.unparse(node)
             for target in node.targets if isinstance(node, ast.Assign) else [node.target]:

@@ -53,7 +53,8 @@ class Raised:
     """The variable, module or function that was not there."""
 
 
-TIMEOUT, CRASH, FORBIDDEN, WITHHELD = "timeout", "crash", "forbidden", "withheld"
+TIMEOUT, REREADS, CRASH = "timeout", "rereads", "crash"
+FORBIDDEN, WITHHELD = "forbidden", "withheld"
 RECORDS: dict[str, Any] = {
     cls.__name__: cls for cls in (Node, MultiNode, Split, Limits, OneOf, Between, Opaque, Raised)
 }
@@ -74,6 +75,8 @@ def _plain(value: Any, budget: Iterator[int]) -> Any:
     match value:
         case None | bool():
             return value
+        case float():  # The commonest part, so it does not wait for the slow test of Real.
+            return float(value)
         case str():
             return str(value)[:MOST_CHARACTERS].encode(errors="replace").decode()
         case Integral() if abs(int(value)) < 2**63:
@@ -100,11 +103,10 @@ def is_sound(record: Split | Node | MultiNode) -> bool:
     """Does each field hold the kind of thing that belongs there, so that it can be drawn?"""
     if isinstance(record, Split):
         return isinstance(record.feature, int) and isinstance(record.threshold, Real | None)
-    asks = (
-        isinstance(record.split, Split)
-        if isinstance(record, Node)
-        else isinstance(record.feature, int)
-    )
+    if isinstance(record, Node):
+        asks = isinstance(record.split, Split)
+    else:
+        asks = isinstance(record.feature, int)
     children = all(isinstance(child, type(record)) for _answer, child in record.branches)
     return (record.is_leaf or asks) and children
 

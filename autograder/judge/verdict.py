@@ -9,9 +9,10 @@ from autograder.judge.bank import Bank
 from autograder.judge.diagnosis import Trial, diagnose
 from autograder.judge.extract import Code, Program
 from autograder.judge.runner import run
+from autograder.judge.showing import block
 from autograder.judge.statements import Kind
-from autograder.judge.wording import Example, block, describe
-from autograder.syllabus import before, functions, withheld
+from autograder.judge.wording import Example, describe
+from autograder.syllabus import before, exercises, functions, withheld
 from cartlib.i18n import _
 
 
@@ -74,24 +75,18 @@ def explain(trial: Trial, is_public: bool) -> Verdict:
     bank, diagnosis = trial.bank, diagnose(trial)
     k = trial.failed[0] if diagnosis is None or diagnosis.case is None else diagnosis.case
     example = Example(bank, bank.cases[k], trial.answers[k]) if is_public else None
-    if (
-        diagnosis
-        and not is_public
-        and diagnosis.name not in [known.name for known in bank.mistakes]
-    ):
+    is_slip = diagnosis and diagnosis.name not in [known.name for known in bank.mistakes]
+    if is_slip and not is_public:
         diagnosis = None  # The wording of a slip can quote what the student's code raised.
     hidden = _(
         "It is right on the cases that `check` shows you, but not on others of the same kinds. "
         "It must work for any input, not only for those."
     )
     parts = [describe(example) if example else hidden, diagnosis.explanation if diagnosis else ""]
-    own = [
-        name for name in trial.code.named(Kind.DEFINITION, Kind.BLANK) if name in before(bank.name)
-    ]
-    if own := [name for name in own if functions()[name].is_exercise]:
-        parts.append(
-            _("It calls your `{name}`, so make sure that passes first.").format(name=own[0])
-        )
+    earlier = set(before(bank.name)) & set(exercises())
+    if own := [name for name in trial.code.named(Kind.DEFINITION, Kind.BLANK) if name in earlier]:
+        text = _("It calls your `{name}`, so make sure that passes first.")
+        parts.append(text.format(name=own[0]))
     mistake, explanation = (diagnosis.name, diagnosis.explanation) if diagnosis else (None, "")
     return failure(bank.name, parts, mistake, explanation, example)
 

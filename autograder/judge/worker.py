@@ -44,13 +44,10 @@ def define(source: str, namespace: dict[str, Any]) -> dict[str, Raised]:
     """Run the statements one by one. Returns why each name that is still missing is missing."""
     failures: dict[str, Raised] = {}
     for statement in ast.parse(source).body:
-        module = ast.Module([statement], [])
+        module, flags = ast.Module([statement], []), __future__.annotations.compiler_flag
         try:
             with quietly(Sink()):
-                exec(
-                    compile(module, STUDENT_FILE, "exec", __future__.annotations.compiler_flag),
-                    namespace,
-                )
+                exec(compile(module, STUDENT_FILE, "exec", flags), namespace)
         except BaseException as error:
             names = [a.asname or a.name.partition(".")[0] for a in getattr(statement, "names", [])]
             names += [statement.name] if isinstance(statement, ast.FunctionDef) else []
@@ -83,7 +80,8 @@ def main() -> None:
         setattr(sys.modules[getattr(cartlib, name).__module__], name, namespace[name])
     function = eval(f"lambda *arguments: {job['name']}(*arguments)", namespace)
     for inputs in job["cases"]:
-        outcome = call(function, inputs, job["calls"], job["source"].split("\n"))
+        one_pass = job["one_pass"] and inputs is job["cases"][-1]
+        outcome = call(function, inputs, job["calls"], job["source"].split("\n"), one_pass)
         if isinstance(outcome.answer, Raised) and outcome.answer.kind == "NameError":
             outcome = Outcome(failures.get(outcome.answer.name, outcome.answer))
         print(json.dumps([encode(outcome.answer), outcome.printed, outcome.changed]), file=results)

@@ -34,16 +34,12 @@ class Reader:
     def node(self) -> Node:
         """The whole tree. Children have higher numbers than parents, so it is built backwards."""
         tree, built = self.tree, dict[int, Node]()
-        n, cost = tree.n.tolist(), tree.cost.tolist()
+        n, cost, splits = tree.n.tolist(), tree.cost.tolist(), tree.forks.splits
         for t, left in reversed(list(enumerate(tree.left.tolist()))):
             if left == t:
                 built[t] = Node(n[t], self.values[t], cost[t])
             else:
-                split, yes, no = (
-                    self.split(tree.forks.splits, t),
-                    built.pop(left),
-                    built.pop(left + 1),
-                )
+                split, yes, no = self.split(splits, t), built.pop(left), built.pop(left + 1)
                 built[t] = Node(n[t], self.values[t], cost[t], split, yes, no)
         return built[0]
 

@@ -40,6 +40,14 @@ def scan_losses__right_with_fractions(sorted_y):
     return [squares - s**2 / k - (total - s) ** 2 / (len(ys) - k) for k, s in enumerate(lefts, 1)]
 
 
+def scan_losses__right_with_many_sums(sorted_y):
+    y, k = sorted_y, np.arange(1, len(sorted_y))
+    for _again in range(5):
+        y = y - np.mean(y)
+    gains = np.cumsum(y)[:-1] ** 2 / k + np.cumsum(y[::-1])[-2::-1] ** 2 / k[::-1]
+    return np.var(y) * len(y) - gains
+
+
 def scan_losses__wrong_not_centred(sorted_y):
     sums, squares, n = np.cumsum(sorted_y), np.cumsum(sorted_y**2), len(sorted_y)
     return [

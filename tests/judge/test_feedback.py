@@ -92,6 +92,17 @@ def test_hard_coded_answers_fail_and_learn_nothing_of_the_secret_cases():
     assert "[" not in found.message
 
 
+@pytest.mark.parametrize("left", ["y[:k].sum()", "np.sum(y[:k])", "k * y[:k].mean()"])
+def test_summing_a_slice_at_every_cut_fails_however_fast_the_machine(left):
+    source = f"""def scan_losses(sorted_y):
+    y, n = sorted_y - sorted_y.mean(), len(sorted_y)
+    sums, k = np.array([{left} for k in range(1, n)]), np.arange(1, n)
+    return y @ y - sums**2 / k - sums**2 / (n - k)"""
+    found = verdict(source, name="scan_losses", seconds=60)
+    assert (found.status, found.mistake) == ("failed", "too_slow")
+    assert left in found.message
+
+
 def test_a_students_text_stays_text():
     found = verdict(gini_after("raise ValueError('<script>`\\n\\n<b>')"))
     page = Report.of(found)._repr_html_()

@@ -15,23 +15,9 @@ from autograder.exercises.forests.common import (
 )
 from autograder.exercises.kit import Exercise
 from autograder.judge import summaries
-from autograder.judge.bank import Question
 from autograder.judge.values import Between, OneOf
 from cartlib import TOLERANCE, Node, permutation_importance, predict, predict_forest
 from cartlib.i18n import _
-
-NOISE_SHARE = Question(
-    "noise_share",
-    right=0.4,
-    why="The mass saves 5 − 2 = 3 and the noise saves 2 − 0 = 2, so the noise gets 2/5.",
-    nudge="A split saves its node's cost minus its children's. What share of all savings is that?",
-    wrong={
-        0: "That is what it deserves. But the formula only asks what its split saved in training.",
-        0.6: "That is the share of the mass.",
-        2: "That is what its split saves. Divide by what all the splits save.",
-        0.5: "It makes half of the splits, but each split counts by the cost that it saves.",
-    },
-)
 
 CALLS = 16
 LARGE = 80

@@ -8,23 +8,9 @@ import numpy as np
 
 from autograder.exercises.forests.common import LABELS, leaf, random_voter, stump
 from autograder.exercises.kit import Exercise
-from autograder.judge.bank import Question
 from autograder.judge.values import OneOf
 from cartlib import Node, majority_vote, oob_error, predict, predict_forest
 from cartlib.i18n import _
-
-OOB_BY_HAND = Question(
-    "oob_by_hand",
-    right=1 / 3,
-    why="Row 0 has no judge. Rows 1 and 3 are judged rightly and row 2 wrongly: one of three.",
-    nudge="For each row, find the trees whose sample lacks it, and let only those vote.",
-    wrong={
-        1 / 4: "Row 0 is in every sample, so nobody can judge it. Leave it out of the count.",
-        0: "That is the error when all three trees vote, even on rows that they were grown on.",
-        2 / 3: "That is the share that is judged rightly.",
-        2 / 5: "That counts single votes. Let each row's judges vote first, then count rows.",
-    },
-)
 
 
 def forest_cases(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:

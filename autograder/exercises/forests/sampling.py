@@ -9,37 +9,8 @@ import numpy as np
 from autograder.exercises.forests.common import same_first_fault
 from autograder.exercises.kit import Exercise
 from autograder.judge import summaries
-from autograder.judge.bank import Question
 from autograder.judge.values import Between
 from cartlib import bootstrap
-
-LEFT_OUT_OF_FOUR = Question(
-    "left_out_of_four",
-    right=81 / 256,
-    why="Each of the four draws misses it with chance 3/4, and (3/4)⁴ = 81/256, about 0.316.",
-    nudge="What is the chance that one draw misses it? The draws are independent.",
-    wrong={
-        3 / 4: "That is the chance that one draw misses it. All four must.",
-        175 / 256: "That is the chance that it is drawn at least once.",
-        1 / 256: "That is the chance that it is drawn all four times.",
-        0: "That would be so if rows were not put back. Here another row can be drawn twice.",
-        1 / 4: "That is the chance that one draw hits it. All four draws must miss.",
-    },
-)
-
-FEATURE_OFFERED = Question(
-    "feature_offered",
-    right=3 / 13,
-    why="Three different features of the 13 are drawn, and each is as likely as any other.",
-    nudge="Every feature has the same chance, and the 13 chances add up to the number drawn.",
-    wrong={
-        1 / 13: "That is the chance of being drawn first. Three features are drawn.",
-        10 / 13: "That is the chance that it is not offered.",
-        1
-        - (12 / 13)
-        ** 3: "That would be so with replacement. Rows are put back, but features are not.",
-    },
-)
 
 CALLS = 100
 

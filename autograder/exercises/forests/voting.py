@@ -8,25 +8,8 @@ import numpy as np
 
 from autograder.exercises.forests.common import LABELS
 from autograder.exercises.kit import Exercise, all_best
-from autograder.judge.bank import Question
 from cartlib import majority_class, majority_vote
 from cartlib.i18n import _
-
-THREE_VOTERS = Question(
-    "three_voters",
-    right=0.104,
-    why="Exactly two are wrong with chance 3 · 0.2² · 0.8 = 0.096, and all three with 0.2³ = "
-    "0.008.",
-    nudge="The vote is wrong if exactly two trees are wrong, or all three. Add those chances.",
-    wrong={
-        0.008: "That is the chance that all three are wrong. Two are enough to win the vote.",
-        0.096: "That is the chance that exactly two are wrong. All three may be wrong, too.",
-        0.04: "There are three ways to choose which two trees are wrong.",
-        0.032: "There are three ways to choose which two trees are wrong, and all three may be.",
-        0.896: "That is the chance that the vote is right.",
-        0.2: "That would be so if the three always erred together. Here they are independent.",
-    },
-)
 
 
 def vote_cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray]]:

@@ -12,7 +12,7 @@ from cartlib.i18n import _
 from cartlib.text import number
 
 MANY_ROWS = 60_000
-"""Enough that reading every row for every cut runs out of time, and one pass in Python does not."""
+"""Enough that reading every row for every cut is stopped, and one pass in Python is not."""
 FAR = 1e9
 """Near this, a float cannot tell the squares of neighbouring whole numbers from their rounding."""
 
@@ -36,9 +36,7 @@ def target_cases(rng: np.random.Generator) -> Iterator[Within]:
     targets += [rng.normal(size=7) * scale for scale in (1e-9, 1e-4, 1e8)]
     for y in targets:
         yield Within((1e-4 if is_far(y) else 1e-9) * (squared_error(y) or 1), (y,))
-    yield Within(
-        1e-9, (np.full(MANY_ROWS, 7),)
-    )  # Only for time, so its answers are short to store.
+    yield Within(1e-9, (np.full(MANY_ROWS, 7),))  # Only for time, so its answers store well.
 
 
 def scan_working(sorted_y: np.ndarray) -> str:

@@ -1,0 +1,53 @@
+"""Catching work that is quadratic, but that NumPy does too quickly for a clock to tell.
+
+Summing a slice at every cut is as fast as one careful pass in Python, even on 60,000 rows. A count
+of what is summed tells them apart, and is the same on every machine.
+"""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+SUMS = ("sum", "mean", "var", "cumsum")
+MOST_PASSES = 100
+"""How many times over a function may add up its rows. A scan needs fewer than ten."""
+MOST_EVENTS = 100_000
+"""Watching slows every call, so it ends after this many calls and returns."""
+
+
+class Rereads(BaseException):
+    """The rows have been added up too often. A student's `except Exception` lets it pass."""
+
+
+@contextmanager
+def metered(rows: int) -> Iterator[None]:
+    """Raise Rereads once the block has had NumPy add up far more values than there are rows."""
+    events = values = 0
+
+    def watch(frame: FrameType, event: str, called: Any) -> None:
+        nonlocal events, values
+        events, values = events + 1, values + summed(frame, event, called)
+        if values > MOST_PASSES * rows:
+            raise Rereads
+        if events > MOST_EVENTS:
+            sys.setprofile(None)
+
+    sys.setprofile(watch)
+    try:
+        yield
+    finally:
+        sys.setprofile(None)
+
+
+def summed(frame: FrameType, event: str, called: Any) -> int:
+    """How many values this call adds up, if it is one like `a.sum()` or `np.sum(a)`."""
+    array = None
+    if event == "c_call" and called.__name__ in SUMS:
+        array = getattr(called, "__self__", None)
+    elif event == "call" and frame.f_code.co_name in SUMS:
+        array = frame.f_locals.get("a")
+    return array.size if isinstance(array, np.ndarray) else 0

@@ -1,0 +1,68 @@
+"""Values much as a student would type them, cut short where they are long."""
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import fields
+from textwrap import indent
+from typing import Any
+
+import numpy as np
+
+from autograder.judge.values import Between, Opaque
+from cartlib.i18n import _
+from cartlib.text import as_text, number
+from cartlib.tree import Limits, Tree
+
+MOST_ITEMS, MOST_LINES, WIDTH = 24, 32, 400
+
+
+def show(value: Any, digits: int = 4) -> str:
+    """An argument or an answer, with this many significant digits to each number."""
+    match value:
+        case np.ndarray() | np.generic():
+            return show(value.tolist(), digits)
+        case float():
+            return number(value, digits)
+        case Tree():
+            return "\n".join(at_most(MOST_LINES, as_text(value).splitlines()))
+        case Mapping():
+            parts = [labelled(f"{show(key)}:", show(part, digits)) for key, part in value.items()]
+            return listed(parts, "{}")
+        case Set():
+            return listed(sorted(show(part, digits) for part in value), "{}")
+        case list() | tuple():
+            parts = [show(part, digits) for part in value[: MOST_ITEMS + 1]]
+            return listed(parts, "()" if isinstance(value, tuple) else "[]")
+        case Limits():
+            changed = [f.name for f in fields(value) if getattr(value, f.name) != f.default]
+            parts = [f"{name}={show(getattr(value, name))}" for name in changed]
+            return f"Limits({', '.join(parts)})"
+        case Between():
+            return _("between {low} and {high}").format(low=show(value.low), high=show(value.high))
+        case Opaque():
+            return _("<a {kind} that cannot be read as an answer>").format(kind=value.kind)
+        case np.random.Generator():
+            return "np.random.default_rng(…)"
+    return str(value.__name__) if callable(value) else repr(value)
+
+
+def listed(parts: list[str], brackets: str) -> str:
+    """The parts in brackets: on one line, or on a line each if they are trees or long rows."""
+    parts = at_most(MOST_ITEMS, parts)
+    is_table = len(", ".join(parts)) > 70 and parts[0].startswith(("[", "("))
+    separator = ",\n" if is_table or any("\n" in part for part in parts) else ", "
+    return brackets[0] + separator.join(parts).replace("\n", "\n ") + brackets[1]
+
+
+def labelled(label: str, text: str) -> str:
+    """The text after a label, with any further lines starting under its first."""
+    return f"{label} " + text.replace("\n", "\n" + " " * (len(label) + 1))
+
+
+def block(text: str) -> str:
+    """The text as an indented block, which a report shows verbatim."""
+    lines = at_most(2 * MOST_LINES, [line for line in text.splitlines() if line.strip()])
+    return indent("\n".join("".join(at_most(WIDTH, line)) for line in lines), "    ")
+
+
+def at_most(count: int, items: Sequence[str]) -> list[str]:
+    return [*items[:count], "…"] if len(items) > count else list(items)
