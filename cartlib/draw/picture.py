@@ -26,6 +26,7 @@ Arguments = ParamSpec("Arguments")
 CHINESE_FONT = Path(__file__).with_name("fonts") / "NotoSansSC-subset.otf"
 font_manager.fontManager.addfont(CHINESE_FONT)
 
+# The Chinese font has one weight, and matplotlib warns of any text that asks for bold.
 STYLE: dict[Any, Any] = {
     "font.family": ["DejaVu Sans", font_manager.get_font(CHINESE_FONT).family_name],
     "font.size": 10,

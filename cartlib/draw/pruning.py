@@ -71,7 +71,7 @@ def stack(ax: Axes, name: str, node: Node, alpha: float, total: float) -> None:
         bar = ax.bar(name, height, 0.6, bottom, color=tint(colour, 0.45), edgecolor="white")
         ax.bar_label(bar, [label], label_type="center")
         bottom += height
-    ax.bar_label(bar, [number(total)], padding=2, fontweight="bold")
+    ax.bar_label(bar, [number(total)], padding=2, fontsize=12)
 
 
 def skeleton(ax: Axes, full: Node, subtree: Node, colour: str) -> None:

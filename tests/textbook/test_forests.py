@@ -12,7 +12,7 @@ from scipy.stats import chisquare
 from sklearn import inspection
 from sklearn.ensemble import RandomForestClassifier
 
-from autograder.exercises.forests import importance, out_of_bag, sampling, voting
+from autograder.exercises.forests import importance, out_of_bag, questions, sampling, voting
 from autograder.exercises.forests.common import fork, leaf, stump
 from cartlib import (
     bootstrap,
@@ -50,8 +50,8 @@ def test_the_chances_that_are_worked_out_by_hand():
     missed = [0 not in sample for sample in product(range(4), repeat=4)]
     outvoted = [draws.count(0) >= 2 for draws in product(range(5), repeat=3)]
     offered = [0 in drawn for drawn in permutations(range(13), 3)]
-    questions = [sampling.LEFT_OUT_OF_FOUR, voting.THREE_VOTERS, sampling.FEATURE_OFFERED]
-    assert list(map(np.mean, [missed, outvoted, offered])) == [q.right for q in questions]
+    asked = [questions.LEFT_OUT_OF_FOUR, questions.THREE_VOTERS, questions.FEATURE_OFFERED]
+    assert list(map(np.mean, [missed, outvoted, offered])) == [q.right for q in asked]
 
 
 @settings(derandomize=True, deadline=None)
@@ -102,7 +102,7 @@ def test_the_forest_that_is_judged_by_hand():
     trees = [stump(0, 1, "a", "b"), stump(0, 2, "a", "b"), stump(0, 0, "a", "b")]
     samples = list(np.array([[0, 0, 2, 2], [0, 3, 3, 3], [0, 2, 3, 3]]))
     forest = trees, samples, np.arange(4)[:, None], np.array(list("aabb"))
-    assert oob_error(*forest) == out_of_bag.OOB_BY_HAND.right
+    assert oob_error(*forest) == questions.OOB_BY_HAND.right
     assert out_of_bag.counts_unjudged_rows(*forest) == 1 / 4
     assert out_of_bag.every_tree_votes(*forest) == 0
     assert out_of_bag.error_of_single_votes(*forest) == 2 / 5
