@@ -15,7 +15,7 @@ dependencies:
   - pandas
   - scikit-learn
   - pytest
-  - pytest-xdist
+  - pytest-xdist>=3.8
   - nbval
   - pip
   - pip:

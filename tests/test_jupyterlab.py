@@ -44,7 +44,8 @@ def test_a_wrong_gini_is_explained_and_passes_once_mended(page, address, tmp_pat
     expect(page.locator(".jp-Notebook h1")).to_contain_text("Reading a", timeout=90_000)
     page.locator(".jp-DirListing-item", has_text="03_gini.ipynb").dblclick()
     notebook = page.get_by_role("tabpanel", name="03_gini.ipynb")
-    notebook.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    # JupyterLab drops a cell that is run too early, and its toolbar shows "idle" too early as well.
+    page.locator("#jp-main-statusbar", has_text=re.compile("Idle.*03_gini")).wait_for()
 
     def cell(text):
         """Scroll until the code cell with this text is drawn, and put the cursor in it."""
