@@ -12,7 +12,7 @@ from matplotlib import font_manager
 from autograder import editions
 from autograder.authoring.translation import catalogues, english_prose
 from autograder.syllabus import LESSONS
-from cartlib.draw.picture import CHINESE_FONT
+from cartlib.draw.chinese import CHINESE_FONT
 from cartlib.i18n import set_language, translations
 
 CHINESE = translations("zh")

@@ -17,13 +17,13 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from PIL import Image
 
+from cartlib.draw.chinese import CHINESE_FONT, with_font
 from cartlib.draw.palette import COLOURS
 
 __all__ = ["Picture", "side_by_side"]
 
 Arguments = ParamSpec("Arguments")
 
-CHINESE_FONT = Path(__file__).with_name("fonts") / "NotoSansSC-subset.otf"
 font_manager.fontManager.addfont(CHINESE_FONT)
 
 # The Chinese font has one weight, and matplotlib warns of any text that asks for bold.
@@ -117,17 +117,22 @@ def log_scale(ax: Axes, which: Literal["x", "y"]) -> None:
 
 def side_by_side(*pictures: Picture, gap: float = 16) -> Picture:
     """Several pictures in a row, with their tops in line."""
-    images, x = [], 0.0
+    parts, x = [], 0.0
     for picture in pictures:
-        width, height = picture.size
-        images.append(
-            f'<image x="{x:.0f}" width="{width:.0f}" height="{height:.0f}" href="{picture.uri}"/>'
-        )
-        x += width + gap
+        parts.append(f'<g transform="translate({x:.0f})">{as_element(picture)}</g>')
+        x += picture.size[0] + gap
     width, height = x - gap, max(picture.size[1] for picture in pictures)
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * 0.75:.0f}pt" '
         f'height="{height * 0.75:.0f}pt" viewBox="0 0 {width:.0f} {height:.0f}">'
-        f'<rect width="100%" height="100%" fill="white"/>{"".join(images)}</svg>'
+        f'<rect width="100%" height="100%" fill="white"/>{"".join(parts)}</svg>'
     )
-    return Picture(svg.encode(), "\n".join(picture.alt for picture in pictures))
+    return Picture(with_font(svg).encode(), "\n".join(picture.alt for picture in pictures))
+
+
+def as_element(picture: Picture) -> str:
+    """A picture as part of an SVG. An SVG goes in whole: in an <image>, it would lose its font."""
+    if picture.mime == "image/svg+xml":
+        return picture.data[picture.data.index(b"<svg") :].decode()
+    width, height = picture.size
+    return f'<image width="{width}" height="{height}" href="{picture.uri}"/>'

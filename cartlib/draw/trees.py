@@ -1,20 +1,17 @@
 """Trees drawn by Graphviz, which pygraphviz carries, so that no `dot` program is needed."""
 
-import base64
-import io
 import os
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Any
 
 import graphviz
 import pygraphviz
-from fontTools import subset, ttLib
 
+from cartlib.draw.chinese import with_font
 from cartlib.draw.palette import BLUE, COLOURS, GREY, RED, tint
-from cartlib.draw.picture import CHINESE_FONT, Picture
+from cartlib.draw.picture import Picture
 from cartlib.text import as_text, number, rows_and_cost
 from cartlib.tree import Label, Tree
 
@@ -119,27 +116,3 @@ def literal(text: str) -> str:
     """Text that Graphviz draws as typed: it would read backslashes, entities and <tags>."""
     printable = re.sub(r"[\x00-\x09\x0b-\x1f]", " ", text)
     return graphviz.escape(printable.replace("&", "&amp;"))
-
-
-def with_font(svg: str) -> str:
-    """The SVG with the Chinese glyphs that it uses, so that it reads where no font has them."""
-    characters = "".join(sorted(set(re.findall(r"[\u3000-\u9fff\uff00-\uffef]", svg))))
-    if not characters:
-        return svg
-    source = f"url(data:font/otf;base64,{glyphs(characters)})"
-    face = f"@font-face{{font-family:Hanzi;font-display:swap;src:{source}}}"
-    style = f"<style>{face} text{{font-family:{FONT},Arial,Hanzi,sans-serif}}</style>"
-    return svg.replace("</svg>", f"{style}</svg>")
-
-
-@lru_cache
-def glyphs(characters: str) -> str:
-    """The Chinese font cut down to these characters, in base64."""
-    font, file = ttLib.TTFont(CHINESE_FONT, recalcTimestamp=False), io.BytesIO()
-    cutter = subset.Subsetter(
-        subset.Options(drop_tables=["BASE", "GPOS", "GSUB", "VORG", "vhea", "vmtx"])
-    )
-    cutter.populate(text=characters)
-    cutter.subset(font)
-    font.save(file)
-    return base64.b64encode(file.getvalue()).decode()
