@@ -46,8 +46,7 @@ def test_check_reports_each_exercise_and_progress_remembers(folder):
     ] == [
         ("gini", "failed", "two_class_form"),
         ("gini_index", "passed", None),
-        ("find_category_split", "not_started", None),
-        ("majority_class", "not_started", None),
+        *((name, "not_started", None) for name in exercises("03_gini")[2:]),
     ]
     shown = cartlib("progress", folder).stdout
     assert "✓ gini_index" in shown
@@ -130,7 +129,8 @@ def test_check_takes_a_module_and_a_notebook_without_metadata(tmp_path):
         json.dumps({"cells": notebook.cells}), encoding="utf-8-sig"
     )
     found = json.loads(cartlib("check", tmp_path / "作业3.ipynb", "--json").stdout)["exercises"]
-    assert [e["status"] for e in found] == ["passed", "not_started", "not_started", "not_started"]
+    others = len(exercises("03_gini")) - 1
+    assert [e["status"] for e in found] == ["passed", *["not_started"] * others]
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,7 @@ def test_chinese_works_in_a_locale_that_is_not_utf8(tmp_path):
     assert run("learn", folder, "--lang", "zh", "--no-launch").returncode == 0
     solve(folder / "03_gini.ipynb", {"gini": gini_after("样本数 = len(y)")})
     assert run("check", folder / "03_gini.ipynb").stderr == b""
-    assert b"1/4" in run("progress", folder).stdout
+    assert f"1/{len(exercises('03_gini'))}".encode() in run("progress", folder).stdout
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 from autograder.cli import app
 from autograder.syllabus import LESSONS
 from cartlib.i18n import set_language
+from cartlib.textbook import classification
 from tests.judge import verdict
 
 ROOT = Path(__file__).parent.parent
@@ -37,6 +38,15 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             case ["cartlib", *arguments]:
                 result = CliRunner().invoke(app, arguments, catch_exceptions=False)
                 assert result.exit_code == 0, result.output
+
+
+def test_the_example_of_a_new_exercise_makes_a_bank(monkeypatch):
+    function, *definitions = blocks(ROOT / "docs" / "adding.md", "py")
+    namespace = vars(classification).copy()
+    exec(function, namespace)
+    monkeypatch.setattr("cartlib.error_rate", namespace["error_rate"], raising=False)
+    exec("\n".join(definitions), namespace)
+    assert len(namespace["ERROR_RATE"].bank(seed=0).cases) >= 10
 
 
 @each_page

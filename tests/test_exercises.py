@@ -97,3 +97,11 @@ def test_a_mistake_is_known_however_it_is_written(name, label, source):
 def test_an_unlisted_mistake_fails_without_a_guess(name, label, source):
     found = verdict(name, source)
     assert (found.status, found.mistake) == ("failed", None), found.message
+
+
+def test_a_mistake_may_be_named_after_a_method_that_it_calls():
+    assert "def leaf_value(y):\n    return y.mean()" in as_answer(mean, "leaf_value")
+
+
+def mean(y):
+    return y.mean()

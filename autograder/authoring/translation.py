@@ -67,7 +67,7 @@ def update_catalogues(language: str) -> Iterator[str]:
             catalogue.add(message, known.get(message, "")).flags.clear()
         with path.open("wb") as file:
             write_po(file, catalogue, width=100, omit_header=True)
-        yield from (f"{path.name}: {message}" for message in messages if message not in known)
+        yield from (f"{path}: {message}" for message in messages if message not in known)
 
 
 def update_prose(lesson: str, language: str) -> Iterator[str]:
@@ -82,7 +82,7 @@ def update_prose(lesson: str, language: str) -> Iterator[str]:
     )
     for key, text in blocks.items():
         if not text or key not in english:
-            yield f"{path.name}, {key}: {english.get(key, 'Its English is gone. Delete it.')}"
+            yield f"{path}, {key}: {english.get(key, 'Its English is gone. Delete it.')}"
 
 
 def english_prose(lesson: str) -> dict[str, str]:

@@ -43,7 +43,7 @@ class Mistake:
 def as_answer(function: Callable[..., Any], exercise: str) -> str:
     """A function's code as a student's answer to an exercise, with the helpers that it needs."""
     code = Program(undecorated(function.__module__)).code(function.__name__).source
-    return re.sub(rf"\b{function.__name__}\b", exercise, code)
+    return re.sub(rf"(?<!\.)\b{function.__name__}\b", exercise, code)
 
 
 @cache
