@@ -52,8 +52,9 @@ def readings(program: Program, bank: Bank) -> list[Code]:
     earlier = takewhile(lambda name: not functions()[name].is_withheld, before(bank.name))
     supplied = [name for name in earlier if name not in bank.answered_by]
     own = {name for name in program.defined(supplied) if program.is_started(name)}
-    first = program.code(bank.name, supplied, also=withheld(bank.passes))
-    second = program.code(bank.name, set(supplied) - own, as_left=True, also=withheld(bank.passes))
+    also = withheld(bank.passes)
+    first = program.code(bank.name, supplied, also=also)
+    second = program.code(bank.name, set(supplied) - own, as_left=True, also=also)
     return [first] if first == second else [first, second]
 
 

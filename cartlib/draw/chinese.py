@@ -9,6 +9,8 @@ from pathlib import Path
 from fontTools import subset, ttLib
 
 CHINESE_FONT = Path(__file__).with_name("fonts") / "NotoSansSC-subset.otf"
+FONT = "Helvetica"
+"""What an SVG's other characters are set in."""
 
 
 def with_font(svg: str) -> str:
@@ -18,7 +20,7 @@ def with_font(svg: str) -> str:
         return svg
     source = f"url(data:font/otf;base64,{glyphs(characters)})"
     face = f"@font-face{{font-family:Hanzi;font-display:swap;src:{source}}}"
-    style = f"<style>{face} text{{font-family:Helvetica,Arial,Hanzi,sans-serif}}</style>"
+    style = f"<style>{face} text{{font-family:{FONT},Arial,Hanzi,sans-serif}}</style>"
     unclosed = re.sub("<style>.*?</style>", "", svg).rpartition("</svg>")[0]
     return f"{unclosed}{style}</svg>"
 

@@ -9,7 +9,7 @@ from typing import Any
 import graphviz
 import pygraphviz
 
-from cartlib.draw.chinese import with_font
+from cartlib.draw.chinese import FONT, with_font
 from cartlib.draw.palette import BLUE, COLOURS, GREY, RED, tint
 from cartlib.draw.picture import Picture
 from cartlib.text import as_text, number, rows_and_cost
@@ -20,7 +20,6 @@ __all__ = ["tree"]
 MOST_NODES = 127
 """Unless a depth is chosen, a tree is drawn as deep as it goes with at most this many nodes."""
 WIDEST = 100
-FONT = "Helvetica"
 
 
 def tree(

@@ -55,12 +55,10 @@ def all_errors(trees: list[Node], samples: list, X: np.ndarray, y: np.ndarray) -
 
 
 def oob_working(trees: list[Node], samples: list, X: np.ndarray, y: np.ndarray) -> str:
+    if len(y) > 6:
+        return ""
     votes = {i: row.tolist() for i, row in enumerate(ballots(trees, samples, X))}
-    return (
-        _("Row by row, the out-of-bag votes are {votes}.").format(votes=votes)
-        if len(y) <= 6
-        else ""
-    )
+    return _("Row by row, the out-of-bag votes are {votes}.").format(votes=votes)
 
 
 OOB_ERROR = Exercise(
