@@ -48,7 +48,7 @@ ERROR_CURVE = Exercise(
     working=curve_working,
     points=2,
     hints=(
-        "This is the loop of `boost` with the trees already grown. Note the error as you go.",
+        "Add the trees to the prediction one at a time, and note the error after each.",
         "`np.mean(residuals**2)` is one entry. The first comes before the loop, when the "
         "prediction is 0 and the residuals are `y` itself.",
         "Start with the targets as the residuals, and a list that holds their mean square. For "

@@ -36,7 +36,7 @@ STANDARD_ERROR = Exercise(
     working=se_working,
     hints=(
         "Start from how much single losses scatter. A mean of many scatters less.",
-        "`np.std` gives the standard deviation, and divides by n as the lesson does.",
+        "`np.std` gives the standard deviation, and divides by n as the formula does.",
         "Divide the standard deviation of the losses by the square root of their number.",
     ),
 )

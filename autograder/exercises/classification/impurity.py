@@ -243,7 +243,7 @@ GINI_INDEX = Exercise(
     working=gini_index_working,
     hints=(
         "`x` decides who goes to which side. The impurity of a side comes from its labels in `y`.",
-        "`x == a` is a mask, as `x <= s` was in `split_loss`. Use it to pick each side out of `y`.",
+        "`x == a` is a mask: an array of `True` and `False`. Use it to pick each side out of `y`.",
         "Make the mask and take the two sides of `y`. For each side that has rows, multiply its "
         "`gini` by its share of all the rows. Return the sum.",
     ),

@@ -118,7 +118,7 @@ FIND_CATEGORY_SPLIT = Exercise(
     working=working,
     split="category",
     hints=(
-        "This is `find_split` again, with other questions and another score.",
+        "Try every question that the table offers, score each one, and keep the best.",
         "The candidates of column j are its distinct values, `np.unique(X[:, j])`. If there is "
         "only one, the column has no question to offer.",
         "Loop over the columns, skipping any with a single value. For each value a of a column, "

@@ -32,7 +32,7 @@ MAJORITY_CLASS = Exercise(
     cases=cases,
     accepted=lambda y: all_best({label: -count for label, count in Counter(y.tolist()).items()}),
     hints=(
-        "Count the classes, as you did in `gini`. This time the labels matter too.",
+        "Count the rows of each class. You need the labels as well as their counts.",
         "`np.argmax(counts)` gives the position of the largest count, not the count or the label.",
         "Get the labels and their counts from `np.unique`. They are in the same order, so find the "
         "position of the largest count and return the label at that position.",

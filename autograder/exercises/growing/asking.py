@@ -94,7 +94,7 @@ BEST_QUESTION = Exercise(
     split="threshold",
     points=2,
     hints=(
-        "This is the search of `find_split` again. `questions` lists the candidates for you, and "
+        "Try every question and keep the best. `questions` lists the candidates for you, and "
         "`cost` scores a side.",
         "`split.left_rows(X)` is a mask. It picks one side's targets out of `y`, `~` turns it into "
         "the other side's, and its sum counts the rows that go left.",

@@ -92,8 +92,8 @@ GROW_MULTIWAY = Exercise(
     accepted=all_trees,
     points=3,
     hints=(
-        "It has the shape of `grow_tree`: describe this node, decide whether it is a leaf, and if "
-        "not, let recursion build the children.",
+        "Describe this node, decide whether it is a leaf, and if not, let recursion build the "
+        "children.",
         "Keep all the columns of `X` in every call, so that their numbers stay the same, and "
         "select only rows. The mask `X[:, j] == a` picks one child's rows out of `X` and `y`.",
         "Work out the node's rows, majority and cost. Score each column that is not in `used`. If "

@@ -47,7 +47,7 @@ ENTROPY = Exercise(
     cases=entropy_cases,
     working=entropy_working,
     hints=(
-        "Start as you did in `gini`, from the share of each class. Only the last step differs.",
+        "Start from each class's share of the rows. The formula needs nothing else.",
         "`np.log2` works on a whole array. The counts from `np.unique` are never 0, so you will "
         "not meet log₂ 0.",
         "Count the classes and divide by `len(y)`. Multiply each share by its logarithm to base 2, "

@@ -61,8 +61,8 @@ BEST_CUT = Exercise(
     working=cut_working,
     points=2,
     hints=(
-        "This is the scan of lesson 10, over bins in place of rows. From one cut to the next, one "
-        "bin changes sides.",
+        "Scan the cuts from left to right, with running sums. From one cut to the next, one bin "
+        "changes sides.",
         "`np.cumsum(bin_G)[k]` is the left side's G for cut k, and the right side has the rest of "
         "the total. H goes the same way.",
         "For each k but the last bin's, find both sides' sums, and pass them to `split_gain`. "

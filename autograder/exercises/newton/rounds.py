@@ -95,8 +95,8 @@ BOOST_CLASSES = Exercise(
     working=booster_working,
     points=3,
     hints=(
-        "This is your `boost`, with g and h in place of the residuals. All that passes from one "
-        "round to the next is each row's score.",
+        "Each round grows one tree on g and h. All that passes from one round to the next is each "
+        "row's score.",
         "`log_loss_derivatives(y, f)` gives g and h, and `grow_by_gain(X, g, h, depth, lam, "
         "gamma)` grows a tree on them. `predict(tree, X)` gives each row's step.",
         "Start with a score of 0 for each row, and an empty list. In each round, work out g and h "

@@ -40,8 +40,8 @@ TREE_COST = Exercise(
     working=cost_working,
     hints=(
         "Only the leaves pay. What does one leaf add to C(T) + α|T|?",
-        "`node.cost` is what a node costs as a leaf. The recursion of `count_leaves` reaches "
-        "every leaf, and so does `node.walk()` if you skip the inner nodes.",
+        "`node.cost` is what a node costs as a leaf. A recursion on both children reaches every "
+        "leaf, and so does `node.walk()` if you skip the inner nodes.",
         "For a leaf, return its cost plus α. For an inner node, ignore its own cost, and add up "
         "what your function gives for its two children.",
     ),

@@ -25,7 +25,7 @@ PRUNING_SEQUENCE = Exercise(
     cases=sequence_cases,
     points=3,
     hints=(
-        "Do what you did by hand for T0: note the smallest g, cut, and repeat on the new tree.",
+        "Note the smallest g, cut, and repeat on the new tree.",
         "The α that goes with a tree is the smallest g of the tree before it, so compute it "
         "before you call `prune_weakest`. Leave the links that save nothing until the rest works.",
         "Start a list with the pair of 0 and the tree. While the tree is not a leaf, find its "

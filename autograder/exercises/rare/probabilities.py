@@ -48,8 +48,8 @@ PROBABILITY_TREE = Exercise(
     answered_by=["grow_tree"],
     points=2,
     hints=(
-        "It has the shape of your `grow_tree`, but nothing has to be searched: each node already "
-        "knows its question.",
+        "Build the new tree by recursion. Nothing has to be searched: each node already knows its "
+        "question.",
         "The mean of 0s and 1s is the share of 1s. `node.split.left_rows(X)` is the mask of the "
         "rows that go left.",
         "Take the mean of `y`. For a leaf, return a new leaf with that value. Otherwise part `X` "

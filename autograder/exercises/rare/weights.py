@@ -41,7 +41,7 @@ WEIGHTED_GINI_COST = Exercise(
     cases=cases,
     working=working,
     hints=(
-        "Wherever `gini_cost` counts rows, add up their weights instead.",
+        "This is the usual Gini cost, but wherever that counts rows, add up their weights instead.",
         "The 1s together weigh `weight * np.sum(y == 1)`, and each 0 weighs 1.",
         "Add those two to get the node's total weight W. The share q is the weight of the 1s "
         "divided by W. Return W times 2q(1 − q).",

@@ -67,7 +67,7 @@ PREDICT_ONE = Exercise(
     working=predict_one_working,
     points=2,
     hints=(
-        "Do what you did by hand: answer a question, step to one child, and go on until a leaf.",
+        "Follow one path down: answer a question, step to one child, and go on until a leaf.",
         "`node.split.goes_left(row)` answers a node's question, of either kind. The child that it "
         "picks is a tree too, so the same job starts again there.",
         "If the node is a leaf, return its value. Otherwise pick the left child if the row goes "

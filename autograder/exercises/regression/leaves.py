@@ -37,7 +37,7 @@ LEAF_VALUE = Exercise(
     working=leaf_value_working,
     hints=(
         "The derivative told you which constant is best. No search is needed.",
-        "Look at the last formula above the exercise, and say it in words.",
+        "Set the derivative of the squared error to 0 and solve for c. Say the result in words.",
         "Add up the targets and divide by how many there are. NumPy has a function for just that.",
     ),
 )
@@ -93,7 +93,7 @@ SQUARED_ERROR = Exercise(
     cases=target_cases,
     working=squared_error_working,
     hints=(
-        "Do what you did by hand for c = 6, but with the best constant in place of 6.",
+        "Find the best constant first. How far is each target from it?",
         "Taking a number from an array takes it from every element, and `** 2` squares each one.",
         "Get c from `leaf_value`. Take it from the targets to get the residuals, square those, and "
         "return their sum.",

@@ -65,8 +65,7 @@ BEST_STUMP = Exercise(
     working=stump_working,
     points=2,
     hints=(
-        "This is the search of lesson 2 with another loss, and with one more thing to try: which "
-        "side says +1.",
+        "Try every threshold of every column, and for each, both choices of which side says +1.",
         "`np.unique(x)[:-1]` lists a column's thresholds. `predict_stump((j, s, sign), X)` gives "
         "the predictions that `weighted_error` needs.",
         "Loop over the columns, over each column's thresholds, and over the signs +1 and −1. Work "

@@ -52,8 +52,7 @@ WEIGHTED_VOTE = Exercise(
     cases=vote_cases,
     working=vote_working,
     hints=(
-        "Keep a running score for every row, as in `predict_boosted`. Only at the end does a score "
-        "become a class.",
+        "Keep a running score for every row. Only at the end does a score become a class.",
         "`zip(stumps, alphas)` pairs each stump with its α. `np.where(score >= 0, 1, -1)` turns "
         "scores into classes.",
         "Start with a zero for each row. For each stump, add its predictions times its α. After "

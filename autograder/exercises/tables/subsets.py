@@ -157,7 +157,8 @@ BEST_SUBSET = Exercise(
     "splits. Trying every subset cannot finish. Sort the categories by their means, and try only "
     "the cuts of that order.",
     hints=(
-        "Once the categories are in the right order, this is lesson 2's search for a threshold.",
+        "Once the categories are in the right order, you need only try each cut between two "
+        "neighbours.",
         "`y[x == a]` holds the targets of category `a`. `sorted(categories, key=...)` puts the "
         "categories in order, and `np.isin(x, subset)` marks the rows that go left.",
         "Sort the distinct values of `x` by their mean target. For k from 1 to one less than "

@@ -1,6 +1,7 @@
 """A homework from several lessons, from `compose` to a filled sheet."""
 
 import json
+import re
 import subprocess
 import sys
 from random import Random
@@ -12,6 +13,7 @@ from nbclient import NotebookClient
 from autograder.classroom.course import Course
 from autograder.classroom.problem_pools import pool_file, read_pool
 from autograder.classroom.release.handout import write_cartlib, write_checker
+from autograder.exercises import exercise
 from autograder.notebooks import homework
 from autograder.syllabus import exercises, functions, solved
 from tests.classroom.own import Own, answer, checks
@@ -144,3 +146,11 @@ def test_what_is_supplied_suffices_and_gives_no_chosen_exercise_away(tmp_path, i
         command, input=json.dumps(works), text=True, cwd=tmp_path, capture_output=True
     )
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("name", exercises())
+def test_a_hint_leans_on_nothing_that_a_homework_lacks(name):
+    hints = " ".join(exercise(name).hints)
+    named = set(re.findall(r"`(\w+)", hints)) & functions().keys()
+    assert named <= {name, *homework.supplied([name], [name])}
+    assert not re.search("lesson|you did", hints)
