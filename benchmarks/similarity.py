@@ -14,8 +14,8 @@ import typer
 
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.outputs.similar import similar_section
+from autograder.classroom.records import Receipt
 from autograder.classroom.similarity.matches import Known, Work, find_matches
-from autograder.classroom.store.receipt import Receipt
 from autograder.syllabus import LESSONS
 from tests.classroom.copying import (
     DISGUISES,

@@ -8,8 +8,7 @@ from typing import Any
 from autograder.classroom.blanking import exercises_in, lesson_in, remove_old_notebooks, versions
 from autograder.classroom.course import Course
 from autograder.classroom.likeness import Traits, traits_in
-from autograder.classroom.store.records import GivenTexts
-from autograder.classroom.store.result import Result
+from autograder.classroom.records import GivenTexts, Result
 from autograder.notebooks.problem_cells import kind_answered_in
 from autograder.syllabus import LESSONS, exercises
 

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder import storage
-from autograder.classroom.store.database import STORE, Store
+from autograder.classroom.store import STORE, Store
 from autograder.errors import UserError
 from autograder.judge.running.sandboxes import Sandbox, best_at_hand
 from autograder.syllabus import LESSONS

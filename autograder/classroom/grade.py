@@ -24,7 +24,7 @@ from autograder.classroom.outputs.outputs import Outputs, write_outputs
 from autograder.classroom.outputs.summary import RunSummary
 from autograder.classroom.platforms.known import to_keep
 from autograder.classroom.reckoning import facts_of, show_in_gradebook
-from autograder.classroom.store.records import Ledger
+from autograder.classroom.records import Ledger
 from cartlib.i18n import _
 
 

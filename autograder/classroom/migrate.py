@@ -17,15 +17,22 @@ from typing import Any
 from nbgrader.coursedir import CourseDirectory
 
 from autograder import storage
+from autograder.classroom import records
 from autograder.classroom.gradebook.entries import Book, open_gradebook
 from autograder.classroom.pictures import digest_of
 from autograder.classroom.platforms.canvas import upload_number
 from autograder.classroom.platforms.delivery import time_in
-from autograder.classroom.store import records
-from autograder.classroom.store.database import STORE, Store
-from autograder.classroom.store.receipt import Arrival, Receipt
-from autograder.classroom.store.records import Entries, Entry, Submission
-from autograder.classroom.store.result import MAX_TEXT, Result, Ruling
+from autograder.classroom.records import (
+    MAX_TEXT,
+    Arrival,
+    Entries,
+    Entry,
+    Receipt,
+    Result,
+    Ruling,
+    Submission,
+)
+from autograder.classroom.store import STORE, Store
 from autograder.errors import UserError
 from autograder.notebooks.saved import SavedCell, SavedNotebook
 from cartlib.i18n import _

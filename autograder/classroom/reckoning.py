@@ -12,8 +12,7 @@ from autograder.classroom.gradebook.entries import Book
 from autograder.classroom.marks.mark import Deadline, Mark
 from autograder.classroom.marks.whole_class import Facts
 from autograder.classroom.platforms.known import kept_sheet
-from autograder.classroom.store.receipt import Receipt
-from autograder.classroom.store.records import KeptSheet, Sent, Submission
+from autograder.classroom.records import KeptSheet, Receipt, Sent, Submission
 from autograder.errors import UserError
 from cartlib.i18n import _
 

@@ -10,7 +10,7 @@ from typing import Self
 
 from autograder import storage
 from autograder.classroom.course import CONFIG, Course, Step
-from autograder.classroom.store.records import LastRun
+from autograder.classroom.records import LastRun
 from autograder.classroom.version import code_digest
 
 Lines = list[tuple[str, str]]

@@ -13,8 +13,7 @@ from autograder.classroom.intake.choosing import examine
 from autograder.classroom.intake.folder import StudentFolder
 from autograder.classroom.platforms.delivery import fingerprint
 from autograder.classroom.platforms.download import File
-from autograder.classroom.store.receipt import Arrival
-from autograder.classroom.store.records import Entries, Submission
+from autograder.classroom.records import Arrival, Entries, Submission
 from autograder.classroom.text import as_csv, first_few
 from autograder.errors import UserError
 from cartlib.i18n import _

@@ -24,7 +24,7 @@ from autograder.classroom import version
 from autograder.classroom.blanking import student_version
 from autograder.classroom.course import Course
 from autograder.classroom.example import filled_in, reference
-from autograder.classroom.store.database import Store
+from autograder.classroom.store import Store
 from autograder.cli import app
 from autograder.exercises import exercise
 from autograder.notebooks import editions

@@ -22,7 +22,7 @@ import pytest
 
 from autograder import storage
 from autograder.classroom.course import Course
-from autograder.classroom.store.records import Ledger, Standings
+from autograder.classroom.records import Ledger, Standings
 from autograder.learner import workspace
 from autograder.syllabus import LESSONS
 from tests.classroom.asking import edit_source

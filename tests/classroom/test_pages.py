@@ -10,7 +10,7 @@ from autograder.classroom.marks.mark import Mark
 from autograder.classroom.outputs.changes import Change
 from autograder.classroom.outputs.outline import headed
 from autograder.classroom.outputs.report import histogram, report
-from autograder.classroom.store.receipt import Receipt
+from autograder.classroom.records import Receipt
 from tests.classroom.school import FULL, LESSON, PURITY
 from tests.classroom.test_rendering import HOSTILE, Parsed
 

@@ -9,8 +9,7 @@ from autograder.classroom.marks.whole_class import place
 from autograder.classroom.platforms import download
 from autograder.classroom.platforms.known import open_sheet, read_columns
 from autograder.classroom.platforms.sheet import Options
-from autograder.classroom.store.receipt import Receipt
-from autograder.classroom.store.records import Sent
+from autograder.classroom.records import Receipt, Sent
 from autograder.errors import UserError
 from tests.classroom.lms import read_csv
 from tests.classroom.school import FULL, LESSON, write_files, zipped

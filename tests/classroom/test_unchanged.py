@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pytest
 
 from autograder.classroom import grade, version
-from autograder.classroom.store.database import Store
+from autograder.classroom.store import Store
 from autograder.syllabus import AUTOGRADER, LIBRARY
 from tests.classroom.lms import Canvas
 from tests.classroom.school import FULL, LESSON, NOTEBOOK, PURITY, contents, write_files

@@ -12,7 +12,7 @@ from autograder.classroom.example import filled_in
 from autograder.classroom.intake.student_notebook import StudentNotebook
 from autograder.classroom.marking.written import add_written_answers
 from autograder.classroom.marks.mark import Mark
-from autograder.classroom.store.result import Result
+from autograder.classroom.records import Result
 from autograder.notebooks import editions
 from autograder.notebooks.saved import cell_from
 from tests.classroom.asking import (

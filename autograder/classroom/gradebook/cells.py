@@ -16,8 +16,8 @@ from sqlalchemy import select
 from traitlets.config import Config
 
 from autograder.classroom.gradebook.entries import COLUMNS, Book, copy_columns
-from autograder.classroom.store.database import Store
-from autograder.classroom.store.records import Entries, Entry, GivenTexts
+from autograder.classroom.records import Entries, Entry, GivenTexts
+from autograder.classroom.store import Store
 
 KINDS = ("grade", "solution", "task", "source")
 

@@ -25,7 +25,7 @@ from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlalchemy.orm import load_only
 
 from autograder import storage
-from autograder.classroom.store.records import Entries, Entry
+from autograder.classroom.records import Entries, Entry
 from autograder.errors import UserError
 from cartlib.i18n import _
 

@@ -27,7 +27,7 @@ from autograder.classroom.platforms.gradescope import (
     results,
     submitter_ids,
 )
-from autograder.classroom.store.receipt import Receipt
+from autograder.classroom.records import Receipt
 from autograder.errors import Undecided, UserError
 from autograder.judge.report import Report
 from autograder.judge.running import budget

@@ -15,7 +15,7 @@ from autograder.classroom.intake.student_notebook import StudentNotebook
 from autograder.classroom.platforms.delivery import Delivery, time_in
 from autograder.classroom.platforms.download import File
 from autograder.classroom.platforms.known import PLATFORMS
-from autograder.classroom.store.receipt import Arrival, Receipt
+from autograder.classroom.records import Arrival, Receipt
 from autograder.errors import UserError
 from cartlib.i18n import _
 

@@ -9,7 +9,7 @@ from autograder.classroom.course import Course
 from autograder.classroom.platforms.canvas import upload_number
 from autograder.classroom.platforms.delivery import time_in
 from autograder.classroom.platforms.download import TIMESTAMP, File
-from autograder.classroom.store.receipt import Receipt
+from autograder.classroom.records import Receipt
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 

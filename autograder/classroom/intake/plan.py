@@ -18,8 +18,7 @@ from autograder.classroom.platforms.known import (
     read_columns,
 )
 from autograder.classroom.platforms.sheet import Options, Sheet
-from autograder.classroom.store.receipt import Platform, Receipt
-from autograder.classroom.store.records import KeptSheet, Sent
+from autograder.classroom.records import KeptSheet, Platform, Receipt, Sent
 from autograder.classroom.text import first_few
 from autograder.errors import UserError
 from autograder.syllabus import LESSONS

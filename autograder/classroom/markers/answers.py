@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder import storage
 from autograder.classroom.assignment import Assignment, Part, Role
 from autograder.classroom.marks.mark import Mark
-from autograder.classroom.store.records import Entry, Ledger
+from autograder.classroom.records import Entry, Ledger
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from autograder import storage
 from autograder.classroom.markers.answers import WrittenAnswer, is_edited, kept_name
 from autograder.classroom.markers.table import FilledRow, MarksFile, could_be, plain
 from autograder.classroom.marking.given import squeezed
-from autograder.classroom.store.records import Ledger
+from autograder.classroom.records import Ledger
 from cartlib.i18n import _
 from cartlib.numerals import number
 

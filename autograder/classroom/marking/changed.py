@@ -14,8 +14,7 @@ from autograder.classroom.gradebook.entries import Book
 from autograder.classroom.intake.folder import StudentFolder
 from autograder.classroom.marking.marker import Marker
 from autograder.classroom.marking.parallel import spread
-from autograder.classroom.store.records import Entry, Submission
-from autograder.classroom.store.result import Result
+from autograder.classroom.records import Entry, Result, Submission
 from cartlib.i18n import _
 
 MIN_PER_PROCESS = 4

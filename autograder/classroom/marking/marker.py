@@ -19,7 +19,7 @@ from autograder.classroom.marking.own_tests.rehearsal import own_tests
 from autograder.classroom.marking.problems import add_problems
 from autograder.classroom.marking.written import add_written_answers
 from autograder.classroom.problem_pools import pool_file, read_pool
-from autograder.classroom.store.result import Result, Ruling, clipped
+from autograder.classroom.records import Result, Ruling, clipped
 from autograder.classroom.version import code_digest
 from autograder.errors import LeftToMarker, Undecided, UserError
 from autograder.judge.reading.program import Program, Reading

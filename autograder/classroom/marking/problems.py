@@ -14,7 +14,7 @@ from autograder.classroom.intake.student_notebook import StudentNotebook
 from autograder.classroom.marking.given import Given
 from autograder.classroom.pictures import as_dict
 from autograder.classroom.problem_pools import Pool, read_pool
-from autograder.classroom.store.result import Result, Ruling, clipped
+from autograder.classroom.records import Result, Ruling, clipped
 from autograder.judge.bank import Question
 from autograder.judge.reading.cells import UNREADABLE, as_python, parse
 from autograder.judge.report import Report

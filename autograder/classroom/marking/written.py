@@ -10,7 +10,7 @@ from autograder.classroom import pictures
 from autograder.classroom.assignment import Notebook, Part, Role
 from autograder.classroom.intake.student_notebook import StudentNotebook
 from autograder.classroom.marking.given import Given, is_prose
-from autograder.classroom.store.result import MAX_TEXT, Result, clipped
+from autograder.classroom.records import MAX_TEXT, Result, clipped
 from autograder.notebooks.saved import SavedCell
 from autograder.syllabus import exercises
 from cartlib.i18n import _

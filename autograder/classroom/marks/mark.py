@@ -7,9 +7,7 @@ from datetime import datetime
 
 from autograder.classroom.assignment import Assignment, Part, Role
 from autograder.classroom.marks.student_ids import Identity
-from autograder.classroom.store.receipt import Receipt
-from autograder.classroom.store.records import Entries, Entry, Submission
-from autograder.classroom.store.result import Result, Ruling
+from autograder.classroom.records import Entries, Entry, Receipt, Result, Ruling, Submission
 from autograder.classroom.text import points
 from cartlib.i18n import _
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from autograder.classroom.platforms.moodle import group_of
 from autograder.classroom.platforms.sheet import Sheet, loose
-from autograder.classroom.store.records import Submission
+from autograder.classroom.records import Submission
 from autograder.classroom.text import first_few
 from autograder.problems.variants import plain_id
 from cartlib.i18n import _

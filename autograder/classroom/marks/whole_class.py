@@ -7,8 +7,7 @@ from autograder.classroom.assignment import Assignment
 from autograder.classroom.marks.mark import Deadline, Mark, mark_of
 from autograder.classroom.marks.student_ids import identities
 from autograder.classroom.platforms.sheet import Sheet
-from autograder.classroom.store.receipt import Receipt
-from autograder.classroom.store.records import Entries, Sent, Submission
+from autograder.classroom.records import Entries, Receipt, Sent, Submission
 from autograder.classroom.text import points
 from cartlib.i18n import _
 from cartlib.numerals import number

@@ -13,7 +13,7 @@ from autograder import storage
 from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
 from autograder.classroom.marks.mark import Mark
-from autograder.classroom.store.records import Standings
+from autograder.classroom.records import Standings
 from autograder.classroom.text import points
 from autograder.classroom.version import code_digest
 from cartlib.i18n import _

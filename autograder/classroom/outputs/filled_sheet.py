@@ -7,7 +7,7 @@ from autograder.classroom.course import Course
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.marks.whole_class import Facts
 from autograder.classroom.platforms.sheet import Sheet
-from autograder.classroom.store.records import Sent
+from autograder.classroom.records import Sent
 from cartlib.i18n import _
 
 OTHER_OUTPUTS = (

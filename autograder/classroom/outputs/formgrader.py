@@ -15,8 +15,8 @@ from autograder.classroom.course import Course
 from autograder.classroom.marking.written import fenced
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.pictures import Album
+from autograder.classroom.records import Result
 from autograder.classroom.rendering import markdown
-from autograder.classroom.store.result import Result
 from autograder.notebooks.editions import KERNEL
 from cartlib.i18n import _
 

@@ -11,7 +11,7 @@ from autograder.classroom.marks.mark import Mark
 from autograder.classroom.outputs.changes import Change
 from autograder.classroom.outputs.outline import OutlineQuestion
 from autograder.classroom.outputs.pages import counts, render
-from autograder.classroom.store.result import Result
+from autograder.classroom.records import Result
 from autograder.classroom.text import points
 from cartlib.i18n import _
 

@@ -12,8 +12,8 @@ from autograder.classroom.markers.table import ID_SIGN
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.outputs.formgrader import guide_of, question_of
 from autograder.classroom.pictures import SHOWN, Album
+from autograder.classroom.records import Ledger
 from autograder.classroom.rendering import markdown
-from autograder.classroom.store.records import Ledger
 from autograder.classroom.text import as_csv
 from cartlib.i18n import _
 

@@ -14,7 +14,7 @@ from autograder.classroom import formulas
 from autograder.classroom.platforms.delivery import Delivery, fingerprint
 from autograder.classroom.platforms.download import File
 from autograder.classroom.platforms.sheet import Sheet, SheetColumns
-from autograder.classroom.store.receipt import Arrival, Receipt
+from autograder.classroom.records import Arrival, Receipt
 from autograder.classroom.text import first_few, points
 from autograder.errors import UserError
 from autograder.notebooks.editions import KERNEL

@@ -10,7 +10,7 @@ from nbgrader.utils import parse_utc
 
 from autograder import storage
 from autograder.classroom.platforms.download import File
-from autograder.classroom.store.receipt import Arrival, Platform
+from autograder.classroom.records import Arrival, Platform
 
 ZIP_TICK = 2
 """A zip rounds its files' times down, by up to this many seconds."""

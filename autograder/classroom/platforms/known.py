@@ -13,8 +13,7 @@ from autograder import storage
 from autograder.classroom.platforms import canvas, moodle, plain
 from autograder.classroom.platforms.download import File
 from autograder.classroom.platforms.sheet import Options, Sheet, SheetColumns
-from autograder.classroom.store.receipt import Platform
-from autograder.classroom.store.records import KeptSheet
+from autograder.classroom.records import KeptSheet, Platform
 from autograder.errors import UserError
 from cartlib import delimited
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from autograder.classroom.platforms.delivery import Delivery, by_file_times, merged
 from autograder.classroom.platforms.download import File
 from autograder.classroom.platforms.sheet import Ids, Sheet, SheetColumns, simplified
-from autograder.classroom.store.receipt import Platform, Receipt
+from autograder.classroom.records import Platform, Receipt
 from autograder.classroom.text import points
 from autograder.errors import UserError
 from cartlib.i18n import _

@@ -4,7 +4,7 @@ from datetime import UTC
 
 from autograder.classroom.platforms.delivery import Delivery, by_file_times, fingerprint, time_in
 from autograder.classroom.platforms.download import File
-from autograder.classroom.store.receipt import Arrival, Receipt
+from autograder.classroom.records import Arrival, Receipt
 from autograder.storage import harmless
 from cartlib.i18n import _
 

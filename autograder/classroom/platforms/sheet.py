@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
 
-from autograder.classroom.store.receipt import Platform
+from autograder.classroom.records import Platform
 from autograder.classroom.text import as_csv, points
 from autograder.errors import UserError
 from cartlib.delimited import Delimited

@@ -21,7 +21,7 @@ from autograder.classroom.marking.own_tests.scripts import (
     subjects,
 )
 from autograder.classroom.marking.own_tests.slots import SourceSlot, makes, place
-from autograder.classroom.store.result import Result, Ruling, clipped
+from autograder.classroom.records import Result, Ruling, clipped
 from autograder.errors import LeftToMarker
 from autograder.judge.reading.statements import statements
 from autograder.judge.report import Report

@@ -8,9 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from autograder.classroom.store.receipt import Receipt
-from autograder.classroom.store.records import Entries, LastRun, Submission
-from autograder.classroom.store.result import Result
+from autograder.classroom.records import Entries, LastRun, Receipt, Result, Submission
 from autograder.errors import UserError
 from cartlib.i18n import _
 

@@ -1,1 +1,0 @@
-"""cartlib's store for a course: one SQLite file, and the records in it."""
