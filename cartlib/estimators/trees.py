@@ -18,14 +18,14 @@ from cartlib.engine.tree import ArrayTree
 from cartlib.engine.validation import choose, cross_validate
 from cartlib.estimators import parameters
 from cartlib.estimators.base import Estimator, as_shares
-from cartlib.estimators.explaining import explanation
 from cartlib.estimators.export.json_reading import load_tree
 from cartlib.estimators.export.json_writing import tree_json
 from cartlib.estimators.export.sql import tree_sql
 from cartlib.estimators.folds import FOLDS, deal_folds
 from cartlib.estimators.frames import as_one_row, first_row
-from cartlib.estimators.reading import MAX_CATEGORIES, Reader
-from cartlib.estimators.rules import leaves_table, rules_text
+from cartlib.estimators.showing.explaining import explanation
+from cartlib.estimators.showing.rules import leaves_table, rules_text
+from cartlib.estimators.showing.view import MAX_CATEGORIES, TreeView
 from cartlib.i18n import _
 from cartlib.tree import Node
 
@@ -125,7 +125,7 @@ class BaseTree(Estimator):
 
     def to_node(self) -> Node:
         """The tree as the lessons' Node, without its surrogates."""
-        return self._reader(self.tree_).node()
+        return self._view().node()
 
     def rules(self, max_categories: int | None = MAX_CATEGORIES) -> str:
         """One line for each leaf: its rule, prediction and rows, and their shares or spread.
@@ -134,25 +134,25 @@ class BaseTree(Estimator):
         """
         allowed = {"max_categories": [parameters.NONE, parameters.integer(1)]}
         parameters.check({"max_categories": max_categories}, allowed)
-        return rules_text(self._reader(self.tree_), max_categories)
+        return rules_text(self._view(), max_categories)
 
     def leaves(self) -> pd.DataFrame:
         """The same as `rules`, as a table whose index is the leaf that `apply` gives."""
-        return leaves_table(self._reader(self.tree_))
+        return leaves_table(self._view())
 
     def explain(self, row: Any) -> str:
         """The questions that one row meets, and its answers. It may be a Series, dict or list."""
-        reader, frame = self._reader(self.tree_), self._select(as_one_row(row))
+        view, frame = self._view(), self._select(as_one_row(row))
         if len(frame) != 1:
             raise ValueError(f"explain takes one row, but was given {len(frame)}.")
-        return explanation(reader, first_row(frame), self._schema.encode(frame)[0])
+        return explanation(view, first_row(frame), self._schema.encode(frame)[0])
 
     def draw(self, max_depth: int | None = None) -> Picture:
         """A picture of the tree, down to max_depth or as deep as stays readable."""
-        from cartlib.estimators.drawing import picture
+        from cartlib.estimators.showing.drawing import picture
 
         parameters.check({"max_depth": max_depth}, self._allowed)
-        return picture(self._reader(self.tree_), self._target, max_depth)
+        return picture(self._view(), self._target, max_depth)
 
     def plot_cv(self) -> Picture:
         """A picture of each subtree's cross-validated loss, with the chosen subtree marked."""
@@ -172,7 +172,7 @@ class BaseTree(Estimator):
 
         `column` may instead be "leaf", or any column of `leaves()`, such as "share_1".
         """
-        return tree_sql(self._reader(self.tree_), dialect, column)
+        return tree_sql(self._view(), dialect, column)
 
     def to_json(self) -> str:
         """The fitted tree as text, which `from_json` or a program in any language can read."""
@@ -184,8 +184,8 @@ class BaseTree(Estimator):
         load_tree(model := cls(), text)
         return model
 
-    def _reader(self, tree: ArrayTree) -> Reader:
-        return Reader(tree, self._schema, self.classes_ if is_classifier(self) else None)
+    def _view(self) -> TreeView:
+        return TreeView(self.tree_, self._schema, self.classes_ if is_classifier(self) else None)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if self.__sklearn_is_fitted__():

@@ -11,8 +11,8 @@ from cartlib.estimators.export.dialects import dialect_named
 from cartlib.estimators.export.questions import questions_of
 from cartlib.estimators.export.sql_conditions import Conditions, constant, refusing
 from cartlib.estimators.inputs import Schema
-from cartlib.estimators.reading import Reader
-from cartlib.estimators.rules import leaf_columns, leaf_rules
+from cartlib.estimators.showing.rules import leaf_columns, leaf_rules
+from cartlib.estimators.showing.view import TreeView
 from cartlib.i18n import _
 from cartlib.ties import TOLERANCE
 
@@ -20,18 +20,18 @@ MAX_TERMS = 200
 """A longer sum is put in brackets in parts. SQLite and DuckDB take expressions 1,000 deep."""
 
 
-def tree_sql(reader: Reader, dialect: str, column: str) -> str:
+def tree_sql(view: TreeView, dialect: str, column: str) -> str:
     """The expression for one column of `leaves()`, or for the leaf's number."""
-    nodes = np.arange(len(reader.tree.n))
-    columns = {"leaf": nodes, "rule": nodes} | leaf_columns(reader, nodes)
+    nodes = np.arange(len(view.tree.n))
+    columns = {"leaf": nodes, "rule": nodes} | leaf_columns(view, nodes)
     check_column(column, list(columns))
     if column == "rule":
-        rules = dict(leaf_rules(reader))
+        rules = dict(leaf_rules(view))
         columns["rule"] = np.array([rules.get(t) for t in range(len(nodes))], dtype=object)
-    writer, values = Writer(reader.schema, dialect), np.asarray(columns[column])
-    if values.dtype.kind != "f" or (column == "prediction" and reader.classes):
-        return writer.case(reader.tree, values, writer.label)
-    return writer.dialect.float_result.format(writer.case(reader.tree, values, writer.double))
+    writer, values = Writer(view.schema, dialect), np.asarray(columns[column])
+    if values.dtype.kind != "f" or (column == "prediction" and view.classes):
+        return writer.case(view.tree, values, writer.label)
+    return writer.dialect.float_result.format(writer.case(view.tree, values, writer.double))
 
 
 def forest_sql(

@@ -8,7 +8,7 @@ from cartlib.draw.picture import Picture
 from cartlib.engine.questions import LEFT, RIGHT
 from cartlib.engine.tree import ArrayTree
 from cartlib.estimators.columns import Categories
-from cartlib.estimators.reading import Reader
+from cartlib.estimators.showing.view import TreeView
 from cartlib.i18n import _
 from cartlib.text import threshold_text
 
@@ -17,28 +17,28 @@ MAX_NODES = 31
 THRESHOLD_DIGITS = 4
 
 
-def picture(reader: Reader, target: str, max_depth: int | None) -> Picture:
+def picture(view: TreeView, target: str, max_depth: int | None) -> Picture:
     """The picture of the first levels. Nodes are numbered level by level, so these come first."""
-    tree = reader.tree
+    tree = view.tree
     stops = [level.stop for level in tree.levels()]
     fitting = [stop for stop in stops if stop <= MAX_NODES]
     shown = (fitting if max_depth is None else stops[: max_depth + 1])[-1]
-    cards, leaves = [card(reader, t) for t in range(shown)], leaf_counts(tree)
+    cards, leaves = [card(view, t) for t in range(shown)], leaf_counts(tree)
     for t in map(int, tree.is_inner[:shown].nonzero()[0]):
         if (left := int(tree.left[t])) < shown:
-            cards[t].column = reader.names[tree.forks.splits.feature[t]]
+            cards[t].column = view.names[tree.forks.splits.feature[t]]
             cards[t].children = left, left + 1
-            cards[left].answer, cards[left + 1].answer = answers(reader, t)
+            cards[left].answer, cards[left + 1].answer = answers(view, t)
         else:
             cards[t].hidden_leaves = int(leaves[t])
-    return fitted_tree(cards, reader.classes, target, outline(reader, cards))
+    return fitted_tree(cards, view.classes, target, outline(view, cards))
 
 
-def card(reader: Reader, t: int) -> Card:
-    rows, weight = int(reader.tree.n[t]), float(reader.tree.weight[t])
-    if reader.classes is None:
-        return Card(rows, weight, reader.values[t], float(reader.spread(t)))
-    return Card(rows, weight, reader.shares(t))
+def card(view: TreeView, t: int) -> Card:
+    rows, weight = int(view.tree.n[t]), float(view.tree.weight[t])
+    if view.classes is None:
+        return Card(rows, weight, view.values[t], float(view.spread(t)))
+    return Card(rows, weight, view.shares(t))
 
 
 def leaf_counts(tree: ArrayTree) -> np.ndarray:
@@ -50,19 +50,19 @@ def leaf_counts(tree: ArrayTree) -> np.ndarray:
     return counts
 
 
-def answers(reader: Reader, t: int) -> tuple[list[str], list[str]]:
+def answers(view: TreeView, t: int) -> tuple[list[str], list[str]]:
     """The labels of node t's two branches."""
-    splits = reader.tree.forks.splits
-    column = reader.columns[splits.feature[t]]
+    splits = view.tree.forks.splits
+    column = view.columns[splits.feature[t]]
     if splits.asks_gap[t]:
         return [_("missing")], [_("not missing")]
     if isinstance(column, Categories):
-        yes, no = ([*map(as_list_item, reader.categories(t, side))] for side in (LEFT, RIGHT))
+        yes, no = ([*map(as_list_item, view.categories(t, side))] for side in (LEFT, RIGHT))
         if not column.ordered or len(column.values) <= 2:
             return yes, no
         limit = yes[-1]
     else:
-        limit = threshold_text(reader.threshold(t, THRESHOLD_DIGITS), commas=True)
+        limit = threshold_text(view.threshold(t, THRESHOLD_DIGITS), commas=True)
     return [f"≤ {limit}"], [f"> {limit}"]
 
 
@@ -71,13 +71,13 @@ def as_list_item(category: object) -> str:
     return f'"{category}"' if "," in str(category) else str(category)
 
 
-def outline(reader: Reader, cards: list[Card]) -> str:
+def outline(view: TreeView, cards: list[Card]) -> str:
     """The picture in words, with every category named."""
     lines, waiting = [], [(0, 0, "")]
     while waiting:
         t, depth, start = waiting.pop()
         more = " …" if cards[t].hidden_leaves else ""
-        lines.append(f"{'  ' * depth}{start}{reader.outcome(t)}{more}")
+        lines.append(f"{'  ' * depth}{start}{view.outcome(t)}{more}")
         for child in reversed(cards[t].children):
             answer = ", ".join(cards[child].answer)
             waiting.append((child, depth + 1, f"{cards[t].column}: {answer} → "))

@@ -7,26 +7,26 @@ import pandas as pd
 
 from cartlib.engine.questions import LEFT, NO_FEATURE, RIGHT, SURROGATES, UNKNOWN, Questions
 from cartlib.estimators.columns import PLAIN, Categories, Empty
-from cartlib.estimators.reading import DIGITS, MAX_CATEGORIES, Reader, membership
+from cartlib.estimators.showing.view import DIGITS, MAX_CATEGORIES, TreeView, membership
 from cartlib.i18n import _
 from cartlib.text import number, threshold_text
 
 
-def explanation(reader: Reader, values: list[Any], row: np.ndarray) -> str:
+def explanation(view: TreeView, values: list[Any], row: np.ndarray) -> str:
     """The path of a row, which is given both as the user's values and as the engine's numbers."""
-    tree, lines, t = reader.tree, [], 0
+    tree, lines, t = view.tree, [], 0
     while tree.is_inner[t]:
-        side, said = step(reader, t, values, row)
+        side, said = step(view, t, values, row)
         lines += said
         t = int(tree.left[t]) + side
-    return "\n".join([*lines, f"→ {reader.outcome(t)}"])
+    return "\n".join([*lines, f"→ {view.outcome(t)}"])
 
 
-def step(reader: Reader, t: int, values: list[Any], row: np.ndarray) -> tuple[int, list[str]]:
+def step(view: TreeView, t: int, values: list[Any], row: np.ndarray) -> tuple[int, list[str]]:
     """The side that the row takes at node t, and the lines that say why."""
-    forks, answers = reader.tree.forks, {LEFT: _("yes"), RIGHT: _("no")}
+    forks, answers = view.tree.forks, {LEFT: _("yes"), RIGHT: _("no")}
     side, value = forks.splits.side(t, row), values[forks.splits.feature[t]]
-    question, shown = words(reader, forks.splits, t, values, row)
+    question, shown = words(view, forks.splits, t, values, row)
     if side == LEFT and forks.splits.asks_gap[t]:
         return side, [_("{question}? yes").format(question=question)]
     if side != UNKNOWN:
@@ -39,7 +39,7 @@ def step(reader: Reader, t: int, values: list[Any], row: np.ndarray) -> tuple[in
         if not forks.surrogates or forks.surrogates.feature[q] == NO_FEATURE:
             break
         if (side := forks.surrogates.side(q, row)) != UNKNOWN:
-            question, shown = words(reader, forks.surrogates, q, values, row)
+            question, shown = words(view, forks.surrogates, q, values, row)
             answer = answers[side ^ int(forks.surrogates.flipped[q])]
             line = _('surrogate {question}? {answer} (it is {value}), so go to "{side}"')
             line = line.format(question=question, answer=answer, value=shown, side=answers[side])
@@ -53,11 +53,11 @@ def step(reader: Reader, t: int, values: list[Any], row: np.ndarray) -> tuple[in
 
 
 def words(
-    reader: Reader, questions: Questions, q: int, values: list[Any], row: np.ndarray
+    view: TreeView, questions: Questions, q: int, values: list[Any], row: np.ndarray
 ) -> tuple[str, str]:
     """A question, and the row's value of its column, as text."""
     j, threshold = int(questions.feature[q]), float(questions.threshold[q])
-    name, column, shown = reader.names[j], reader.columns[j], number(values[j], DIGITS)
+    name, column, shown = view.names[j], view.columns[j], number(values[j], DIGITS)
     assert not isinstance(column, Empty)
     if questions.asks_gap[q]:
         return _("{name} is missing").format(name=name), shown
@@ -67,8 +67,8 @@ def words(
         return membership(name, categories, MAX_CATEGORIES, own=values[j]), shown
     if column != PLAIN:
         return f"{name} ≤ {number(column.decode(threshold))}", shown
-    if questions is reader.tree.forks.splits:
-        limit = reader.threshold(q, DIGITS)
+    if questions is view.tree.forks.splits:
+        limit = view.threshold(q, DIGITS)
     else:
         limit = float(number(threshold, DIGITS))
     limit, x = truthful(limit, threshold, float(row[j]))

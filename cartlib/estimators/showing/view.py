@@ -25,7 +25,7 @@ MAX_SHARES = 4
 """A line of text gives at most this many classes' shares."""
 
 
-class Reader:
+class TreeView:
     """Turns the engine's numbers back into columns, categories and classes."""
 
     def __init__(self, tree: ArrayTree, schema: Schema, classes: np.ndarray | None) -> None:
