@@ -38,7 +38,7 @@ def release(
             from autograder.site.assignment import write_site
 
             website = write_site(course, draft)
-        archive = handout.publish(course, draft)
+        archive = handout.publish(course, draft.folder)
     console.print(_("Hand out {path}.").format(path=os.path.relpath(archive)))
     if site:
         say_how_to_serve(Path(os.path.relpath(website)))

@@ -66,7 +66,7 @@ class Handout(NotebookExporter):
                 with handout.drafted(course, name) as draft:
                     rehearsal.require_gradable(course, name)
                     handout.write_needs(course, name, folder)
-                    handout.write_zip(draft, folder)
+                    handout.write_zip(draft.folder, folder)
         return f"{nbformat.writes(notebook)}\n", resources | {"output_extension": ".ipynb"}
 
 

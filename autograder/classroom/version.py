@@ -5,14 +5,14 @@ from functools import cache
 from autograder import storage
 from autograder.syllabus import AUTOGRADER, LIBRARY
 
-CODE = (".py", ".mjs", ".po", ".html")
+CODE = (".py", ".mjs", ".js", ".po", ".html", ".csv")
 
 
 @cache
 def code_digest() -> str:
-    """A fingerprint of both packages. Work that was marked under another fingerprint is marked
-    again.
+    """A digest of both packages' code, translations and data.
 
+    Under another digest, work is marked again and a site's lessons are run again.
     No module is left out, so that nobody has to know which modules can decide a mark.
     """
     paths = [path for package in (AUTOGRADER, LIBRARY) for path in package.rglob("*")]

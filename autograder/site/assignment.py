@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from packaging.requirements import Requirement
 
 from autograder.classroom.course import Course
-from autograder.classroom.release.handout import refuse_secrets, versions_by_file
+from autograder.classroom.release.handout import Draft, refuse_secrets
 from autograder.errors import UserError
 from autograder.judge.reading.imports import imports_in
 from autograder.judge.shipping import ship, write_library
@@ -37,12 +37,13 @@ FROM_HANDOUT = ("course/cartlib/", "course/autograder/", "files/")
 """The parts of a bundle."""
 
 
-def write_site(course: Course, handout: Path) -> Path:
+def write_site(course: Course, draft: Draft) -> Path:
     """Write the site of a drafted handout beside the release folder, unless it holds a secret."""
+    handout = draft.folder
     files = site_of(handout, course.folder("source", handout.name))
     with TemporaryDirectory() as temporary:
         searchable(files).write(Path(temporary))
-        refuse_secrets(course, versions_by_file(course, handout.name), Path(temporary))
+        refuse_secrets(course, draft.versions, Path(temporary))
     files.write(folder := course.folder("release", handout.name).with_name(f"{handout.name}-site"))
     return folder
 

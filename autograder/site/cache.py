@@ -1,17 +1,14 @@
 """Slow parts of a build: run on every core, and kept by their inputs for the next build."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from joblib import Memory, Parallel, delayed
 from platformdirs import user_cache_path
 from rich.progress import track
 
-from autograder import storage
-from autograder.syllabus import AUTOGRADER, LIBRARY
+from autograder.classroom.version import code_digest
 from autograder.terminal import console
 from cartlib.i18n import get_language, set_language
 
@@ -39,16 +36,6 @@ def each(function: Callable[..., Result], calls: Sequence[tuple], label: str) ->
 def in_language(function: Callable[..., Any], arguments: tuple, language: str, _code: str) -> Any:
     set_language(language)
     return function(*arguments)
-
-
-@cache
-def code_digest() -> str:
-    """A result is stale once any of our code, data or translations has changed."""
-    return digest_of([*LIBRARY.rglob("*"), *AUTOGRADER.rglob("*")], (".py", ".mjs", ".po", ".csv"))
-
-
-def digest_of(paths: Iterable[Path], suffixes: tuple[str, ...]) -> str:
-    return storage.digest(*(path.read_bytes() for path in sorted(paths) if path.suffix in suffixes))
 
 
 def trim() -> None:

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import chain, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -33,6 +34,15 @@ from cartlib.i18n import _, get_language
 CLUTTER = (".*", "__pycache__")
 
 
+@dataclass(frozen=True)
+class Draft:
+    """A handout that is not yet released."""
+
+    folder: Path
+    versions: dict[str, list[nbformat.NotebookNode]]
+    """Each notebook before and after nbgrader blanks it, by its file name."""
+
+
 def publish(course: Course, draft: Path) -> Path:
     """Make a draft the release folder, and return its zip.
 
@@ -47,24 +57,19 @@ def publish(course: Course, draft: Path) -> Path:
 
 
 @contextmanager
-def drafted(course: Course, assignment: str) -> Iterator[Path]:
+def drafted(course: Course, assignment: str) -> Iterator[Draft]:
     """The whole handout in a temporary folder, once it has been searched for secrets."""
     with TemporaryDirectory(dir=course.root, prefix=".release") as temporary:
         draft = Path(temporary, assignment)
         copy_files(course, assignment, draft)
         remove_old_notebooks(course, assignment)
-        both = versions_by_file(course, assignment)
+        names = course.notebook_names(assignment)
+        both = {f"{name}.ipynb": versions(course, assignment, name) for name in names}
         for file, (_source, handout) in both.items():
             nbformat.write(handout, draft / file)
         write_needs(course, assignment, draft)
         refuse_secrets(course, both, draft)
-        yield draft
-
-
-def versions_by_file(course: Course, assignment: str) -> dict[str, list[nbformat.NotebookNode]]:
-    """Each of an assignment's notebooks before and after nbgrader blanks it, by its file name."""
-    names = course.notebook_names(assignment)
-    return {f"{name}.ipynb": versions(course, assignment, name) for name in names}
+        yield Draft(draft, both)
 
 
 def refuse_secrets(

@@ -35,6 +35,7 @@ DENO_OPTIONS = """
     --no-config --no-lock --no-code-cache --quiet
 """
 """Deno's one permission is to read the runtime. By default Deno would import from a few sites."""
+FETCH_FROM_NPM = ("cache", "--no-config", "--no-lock")
 
 
 def fetch() -> Path:
@@ -76,9 +77,7 @@ def add_deno(folder: Path, downloads: Path) -> None:
 
 def add_pyodide(folder: Path, downloads: Path) -> None:
     """Pyodide is taken from Deno's cache. A node_modules folder would need links."""
-    command = [folder / DENO, "cache", "--no-config", "--no-lock", f"npm:{pins.PYODIDE}"]
-    environment = os.environ | DENO_SETTINGS | {"DENO_DIR": str(downloads)}
-    run(pins.PYODIDE, command, cwd=downloads, env=environment)
+    run_deno(pins.PYODIDE, folder, [*FETCH_FROM_NPM, f"npm:{pins.PYODIDE}"], downloads)
     for name, pinned in pins.PYODIDE_HASHES.items():
         content = next(downloads.glob(f"npm/**/pyodide/*/{name}")).read_bytes()
         if sha256(content).hexdigest() != pinned:
@@ -126,6 +125,12 @@ def download_wheel(requirement: str, hashes: Iterable[str], folder: Path, *targe
     command = [sys.executable, "-m", "pip", "download", *options, "-r", "pinned.txt"]
     run(requirement, command, cwd=folder)
     return next(folder.glob("*.whl"))
+
+
+def run_deno(part: str, runtime: Path, arguments: list[str], scratch: Path) -> bytes:
+    """The output of Deno, run for a task of ours in a scratch folder, which is also its cache."""
+    environment = os.environ | DENO_SETTINGS | {"DENO_DIR": str(scratch)}
+    return run(part, [runtime / DENO, *arguments], cwd=scratch, env=environment)
 
 
 def run(part: str, args: list[Any], **options: Any) -> bytes:
