@@ -25,7 +25,7 @@ LESSONS = {
     "13_adaboost": "reweighting",
     "14_xgboost": "newton",
 }
-"""Each lesson's module name, which is the same in cartlib.textbook, cartlib.draw.lessons and
+"""Each lesson's module name, which is the same in cartlib.textbook, cartlib.draw and
 autograder.exercises."""
 
 AUTOGRADER = Path(__file__).parent

@@ -71,7 +71,7 @@ class Delimited:
         return "".join(lines).encode(self.encoding)
 
 
-def read(path: Path, encodings: Sequence[str] = ()) -> Delimited:
+def read_delimited(path: Path, encodings: Sequence[str] = ()) -> Delimited:
     """Read a CSV file with any usual separator, in one of these encodings, or raise ValueError."""
     file = opened(path, encodings, SEPARATORS.rstrip(" "), MAX_MEGABYTES)
     if not any(map(any, file.rows)):

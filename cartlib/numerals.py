@@ -13,7 +13,7 @@ SPACES = " '’"
 """Characters that group digits, whichever the decimal mark is."""
 
 
-def parsed(numeral: str, mark: str) -> Decimal | None:
+def numeral_value(numeral: str, mark: str) -> Decimal | None:
     """The value of a numeral that has this decimal mark, unless its digits are wrongly grouped."""
     group = ".,".replace(mark, "")
     if found := NUMERAL.fullmatch(re.sub(f"[{SPACES}]", group, numeral)):
@@ -22,23 +22,23 @@ def parsed(numeral: str, mark: str) -> Decimal | None:
             try:
                 if group in whole:
                     parse_decimal(whole.lstrip("+-"), locale, strict=True)
-                return Decimal(plain(numeral, mark))
+                return Decimal(python_numerals(numeral, mark))
             except NumberFormatError:
                 continue
     return None
 
 
-def plain(numerals: str, mark: str) -> str:
+def python_numerals(numerals: str, mark: str) -> str:
     """Numerals as Python writes them: with a point, and with no grouping."""
     return numerals.translate(str.maketrans(mark, ".", ".,".replace(mark, "") + SPACES))
 
 
-def decimal(cell: str) -> Decimal | None:
+def decimal_in(cell: str) -> Decimal | None:
     """The value of a cell such as 7.5, 7,50 or 1,000.00. The last point or comma is the mark."""
     text = unicodedata.normalize("NFKC", cell).strip().strip("'=\"")
-    return parsed(text, max(".,", key=text.rfind))
+    return numeral_value(text, max(".,", key=text.rfind))
 
 
-def number(cell: str) -> float | None:
-    found = decimal(cell)
+def float_in(cell: str) -> float | None:
+    found = decimal_in(cell)
     return None if found is None else float(found)

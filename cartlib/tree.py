@@ -138,7 +138,7 @@ class Tree:
         return as_text(self)
 
     def _repr_mimebundle_(self, **_options: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        from cartlib.draw.trees import tree
+        from cartlib.graphics.trees import tree
 
         return tree(self)._repr_mimebundle_()
 

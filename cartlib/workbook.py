@@ -24,7 +24,7 @@ class Worksheet:
     has_merged_cells: bool
 
 
-def read(path: Path, megabytes: int = MAX_MEGABYTES) -> dict[str, Worksheet]:
+def read_workbook(path: Path, megabytes: int = MAX_MEGABYTES) -> dict[str, Worksheet]:
     """Each sheet that is not empty, by name, or raise ValueError."""
     data, is_ods = bytes_of(path, megabytes), path.suffix.lower() == ".ods"
     try:

@@ -7,7 +7,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from autograder.notebooks import editions
-from cartlib.draw.lessons.sliders import SPARE_STYLE, WIDGET_VIEW
+from cartlib.draw.sliders import SPARE_STYLE, WIDGET_VIEW
 from cartlib.i18n import get_language
 
 

@@ -19,7 +19,7 @@ from autograder.learner import practice_record
 from autograder.problems import display as pages
 from autograder.problems.practising import PracticeFeedback, check_answers, give_up
 from autograder.syllabus import LESSONS, exercises
-from cartlib.draw.lessons.sliders import Live
+from cartlib.draw.sliders import Live
 from cartlib.i18n import _, get_language
 
 SEEDS = 10**6

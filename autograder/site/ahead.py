@@ -35,7 +35,8 @@ from autograder.site.browser.notebooks import Slot
 from autograder.site.browser.outputs import Output, Screen, as_output
 from autograder.site.browser.steps import PageStep, PlainTable, words_in
 from cartlib.datasets import Table
-from cartlib.draw import Picture, lessons, svg
+from cartlib.draw import Picture
+from cartlib.graphics import svg
 from cartlib.i18n import _
 from cartlib.text import number
 
@@ -258,7 +259,7 @@ def as_on_site() -> Iterator[None]:
     package = ModuleType("my_cartlib")
     vars(package).update({name: getattr(cartlib, name) for name in dir(cartlib) if name[0] != "_"})
     replacements = [
-        (lessons, "slider", slider),
+        (cartlib.draw, "slider", slider),
         (Picture, "size", property(size)),
         (svg, "with_font", lambda markup: markup),
         (Table, "__len__", reach.untraced(Table.__len__)),

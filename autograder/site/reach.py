@@ -16,7 +16,7 @@ from autograder.judge.shipping import CORE
 from autograder.site.browser.outputs import CELL_FILE
 from autograder.syllabus import AUTOGRADER, LIBRARY, exercises
 
-IN_BROWSER = f"{CORE} textbook draw datasets.py"
+IN_BROWSER = f"{CORE} textbook draw graphics datasets.py"
 """The parts of cartlib that a site carries. The other parts need numba or pandas."""
 AT_HAND = ("numpy", "autograder", "my_cartlib", "__future__")
 NAMES = {"sklearn": "scikit-learn", "PIL": "pillow"}

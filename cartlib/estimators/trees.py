@@ -30,7 +30,7 @@ from cartlib.i18n import _
 from cartlib.tree import Node
 
 if TYPE_CHECKING:
-    from cartlib.draw.picture import Picture
+    from cartlib.graphics.picture import Picture
 
 
 class BaseTree(Estimator):
@@ -156,7 +156,7 @@ class BaseTree(Estimator):
 
     def plot_cv(self) -> Picture:
         """A picture of each subtree's cross-validated loss, with the chosen subtree marked."""
-        from cartlib.draw.validation import cv_curve
+        from cartlib.graphics.validation import cv_curve
 
         chosen = self.get_n_leaves()
         if not hasattr(self, "cv_results_"):

@@ -81,7 +81,7 @@ class Cells:
         """For each cell, whether it is one of these words or numbers, however it is spelled."""
         words = [tidy(str(mark)) for mark in marks]
         is_among = np.isin(self.words, words)
-        for value in {numerals.number(word) for word in words} - {None}:
+        for value in {numerals.float_in(word) for word in words} - {None}:
             for found in self.numbers.values():
                 if len(found) == max(map(len, self.numbers.values())):
                     is_among[found.index[found == value]] = True
@@ -105,12 +105,14 @@ class Cells:
         """For each decimal mark, the values of the cells that are numbers with that mark."""
         values = {mark: np.full(len(self.words), np.nan) for mark in ".,"}
         for amount, ks in self.amounts:
-            marks = [m for m in ".," if numerals.parsed(amount["numeral"], m) is not None]
+            marks = [m for m in ".," if numerals.numeral_value(amount["numeral"], m) is not None]
             span, words = slice(*amount.span("numeral")), self.words[ks].tolist()
             text = "\0".join(words if amount[0] == amount["numeral"] else [w[span] for w in words])
             sign = -1 if amount["inner_sign"] or amount["end"] or amount["sign"] == "-" else 1
             for mark in marks:
-                found = np.array(numerals.plain(text, mark).split("\0"), dtype=float) * sign
+                found = (
+                    np.array(numerals.python_numerals(text, mark).split("\0"), dtype=float) * sign
+                )
                 values[mark][ks] = (found / 100).round(14) if amount["unit"] == "%" else found
         if StoredNumber in set(map(type, self.written)):
             is_stored = [isinstance(cell, StoredNumber) for cell in self.written]

@@ -52,7 +52,7 @@ def existing(path: Path) -> Path:
 
 
 def worksheet_rows(path: Path, name: str | None) -> list[list[str]]:
-    sheets = workbook.read(path, MAX_WORKBOOK_MEGABYTES)
+    sheets = workbook.read_workbook(path, MAX_WORKBOOK_MEGABYTES)
     if name not in sheets and (name or len(sheets) > 1):
         raise ValueError(_("Give read_table sheet= one of {names}.").format(names=list(sheets)))
     sheet = sheets[name or min(sheets)]

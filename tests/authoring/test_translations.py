@@ -12,7 +12,7 @@ from matplotlib import font_manager
 from autograder.authoring.translation import catalogues, english_prose
 from autograder.notebooks import editions
 from autograder.syllabus import LESSONS
-from cartlib.draw.chinese import CHINESE_FONT
+from cartlib.graphics.chinese import CHINESE_FONT
 from cartlib.i18n import set_language, translations
 
 CHINESE = translations("zh")

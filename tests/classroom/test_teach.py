@@ -138,9 +138,7 @@ def test_a_handout_holds_earlier_functions_and_no_solution_mistake_or_seed(relea
     for path, data in files.items():
         assert not any(text in data for text in (seed, b"Marking guide")), path
         parts = set(path.relative_to(folder).parts)
-        assert not {"exercises", "classroom"} & parts and (
-            "lessons" not in parts or "draw" in parts
-        )
+        assert not {"exercises", "classroom", "lessons"} & parts
 
 
 def test_a_handout_runs_checks_and_diagnoses_on_its_own(released):

@@ -1,25 +1,20 @@
-"""Nodes, their text and their pictures, the data sets, and the refusal of bad input."""
+"""Nodes and their text, the data sets, and the refusal of bad input."""
 
 import copy
 import dataclasses
-import xml.etree.ElementTree as ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import cartlib
-from cartlib import Limits, MultiNode, Node, Split, as_text, datasets, draw
+from cartlib import Limits, MultiNode, Node, Split, as_text, datasets
 
 LEAF = Node(1, 0.0, 0.0)
 
 
 def stump(split, value=0.0):
     return Node(2, value, 1.0, split, Node(1, value, 0.0), LEAF)
-
-
-def drawn_text(picture):
-    return [text.text for text in ElementTree.fromstring(picture.data).findall(".//{*}text")]
 
 
 def test_a_tree_prints_as_an_outline():
@@ -33,14 +28,17 @@ def test_a_tree_prints_as_an_outline():
     ]
 
 
-def test_a_very_deep_tree_compares_prints_and_draws():
+def very_deep_tree():
     tree = LEAF
     for depth in range(1500):
         tree = Node(depth + 2, 0.0, 1.0, Split(0, depth), LEAF, tree)
+    return tree
+
+
+def test_a_very_deep_tree_compares_and_prints():
+    tree = very_deep_tree()
     assert tree == copy.copy(tree) != tree.right
     assert len(str(tree).splitlines()) == 3001
-    assert sum("?" in text for text in drawn_text(draw.tree(tree, max_depth=2))) == 3
-    assert "image/svg+xml" in tree._repr_mimebundle_()[0]
 
 
 def test_nodes_cannot_be_changed():
@@ -50,14 +48,6 @@ def test_nodes_cannot_be_changed():
         LEAF.value = 1
     with pytest.raises(TypeError):
         many.children["v"] = many
-
-
-def test_a_slider_redraws_and_leaves_a_still():
-    shown = draw.slider(lambda s: draw.tree(stump(Split(0, s))), [1, 2, 3], "s", start=1)
-    handle, view = shown.widget.children
-    handle.index = 2
-    assert "x0 ≤ 3?" in view.value
-    assert "x0 ≤ 2?" in shown._repr_mimebundle_()[0]["text/plain"]
 
 
 @pytest.mark.parametrize(
@@ -142,7 +132,3 @@ def test_a_list_of_text_and_numbers_keeps_its_numbers():
 def test_bad_input_is_refused_by_name(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
-
-
-def test_a_pictures_alt_text_stays_text():
-    assert 'alt="&quot;&gt;&lt;b&gt;"' in draw.Picture(b"", '"><b>').html

@@ -16,6 +16,7 @@ from autograder.notebooks import editions
 from autograder.portable.first_cell import LESSONS_ZIP, first_cell
 from autograder.portable.requirements import for_kernel, imported_by
 from autograder.syllabus import LESSONS, LIBRARY
+from cartlib import draw
 from tests.classroom.school import LESSON, NOTEBOOK, PURITY, School, cartlib, write_files
 from tests.judge import GINI
 from tests.portable import colab
@@ -70,9 +71,10 @@ def test_each_lessons_imports_work_on_its_requirements_alone(tmp_path):
         cells = editions.notebook(lesson, "worked").cells
         modules = imported_by(cell.source for cell in cells if cell.cell_type == "code")
         by_requirements[tuple(for_kernel(modules))] |= modules
+    figures = {figure.__module__ for figure in draw.lesson_figures().values()}
     for needed, modules in by_requirements.items():
         command = [environment(tmp_path / "env", *needed), "-c", IMPORT_EACH, *modules]
-        subprocess.run([*command, "cartlib.draw.lessons"], cwd=LIBRARY.parent, check=True)
+        subprocess.run([*command, *figures], cwd=LIBRARY.parent, check=True)
 
 
 def test_a_student_works_a_homework_and_a_lesson_in_a_bare_kernel(content, tmp_path):

@@ -84,7 +84,7 @@ def test_too_long_a_cell_is_not_parsed():
 def test_a_file_with_no_cell_is_empty(tmp_path):
     (tmp_path / "t.csv").write_text(",,\n", encoding="utf-8")
     with pytest.raises(ValueError, match=r"t\.csv is empty\."):
-        delimited.read(tmp_path / "t.csv")
+        delimited.read_delimited(tmp_path / "t.csv")
 
 
 def test_tries_that_were_not_all_judged_give_no_verdict(monkeypatch):

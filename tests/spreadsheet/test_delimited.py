@@ -18,7 +18,7 @@ def written(rows, separator=",", ending="\r\n", **options):
 
 def read(tmp_path, data):
     (tmp_path / "table.csv").write_bytes(data)
-    return delimited.read(tmp_path / "table.csv")
+    return delimited.read_delimited(tmp_path / "table.csv")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])

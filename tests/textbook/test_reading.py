@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from autograder.exercises.reading import predicting as mistakes
 from cartlib import Node, Split, count_leaves, predict, predict_one
-from cartlib.draw.lessons.regions import boxes
+from cartlib.draw.regions import boxes
 
 YOUNG_OR_ADULT = Node(75, 54, 0, Split(1, threshold=18), Node(25, 46, 0), Node(50, 58, 0))
 WEIGHT = Node(100, 60, 0, Split(0, threshold=175), YOUNG_OR_ADULT, Node(25, 78, 0))

@@ -10,7 +10,7 @@ from autograder import storage
 from autograder.errors import UserError
 from cartlib import delimited, workbook
 from cartlib.i18n import _
-from cartlib.numerals import decimal
+from cartlib.numerals import decimal_in
 
 ID_SIGN = "§"
 """The sign between the answer's id and its version in a row's id. Every usual encoding has it."""
@@ -62,10 +62,10 @@ def tables_in(path: Path) -> dict[str, Rows]:
         raise UserError(text.format(path=path, size=MAX_MEGABYTES))
     try:
         if path.suffix.lower() not in workbook.SUFFIXES:
-            return {str(path): delimited.read(path, encodings_of(path.read_bytes())).rows}
+            return {str(path): delimited.read_delimited(path, encodings_of(path.read_bytes())).rows}
         return {
             f"{path} ({name})": [[cell.strip() for cell in row] for row in sheet.rows]
-            for name, sheet in workbook.read(path).items()
+            for name, sheet in workbook.read_workbook(path).items()
         }
     except (OSError, ValueError) as error:
         raise UserError(str(error)) from error
@@ -108,7 +108,7 @@ def plain(text: str) -> str:
 
 def could_be(cell: str, student: str) -> bool:
     """Could a spreadsheet have turned the id into this cell? It drops zeros and rounds numbers."""
-    shown, meant = decimal(cell), decimal(student)
+    shown, meant = decimal_in(cell), decimal_in(student)
     if shown is None or meant is None:
         return plain(cell).lstrip("'") == plain(student).lstrip("'")
     last_digit = max(int(shown.as_tuple().exponent), shown.adjusted() - 14)

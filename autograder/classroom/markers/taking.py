@@ -13,7 +13,7 @@ from autograder.classroom.markers.table import FilledRow, MarksFile, could_be, p
 from autograder.classroom.marking.given import squeezed
 from autograder.classroom.records import Ledger
 from cartlib.i18n import _
-from cartlib.numerals import number
+from cartlib.numerals import float_in
 
 SPREADSHEET_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!")
 
@@ -104,7 +104,7 @@ class Taking:
         return found[0]
 
     def offer(self, filled: FilledRow, answer: WrittenAnswer) -> Offer:
-        points, mark = answer.part.points or 0, number(filled.mark)
+        points, mark = answer.part.points or 0, float_in(filled.mark)
         if not self.is_current(filled, answer):
             text = _("The answer or its points have changed since. Mark it in the new written.csv.")
             raise Refusal(text)
@@ -115,14 +115,14 @@ class Taking:
             text = _("The spreadsheet made {error} of the comment. Start it with a letter.")
             raise Refusal(text.format(error=filled.comment))
         return Offer(
-            filled.place, mark, filled.comment.replace("\r\n", "\n"), number(filled.replaces)
+            filled.place, mark, filled.comment.replace("\r\n", "\n"), float_in(filled.replaces)
         )
 
     def is_current(self, filled: FilledRow, answer: WrittenAnswer) -> bool:
         """Is the row about the current version of the answer?"""
         if filled.id:
             return plain(filled.id).endswith(answer.version)
-        has_points = number(filled.points) == answer.part.points
+        has_points = float_in(filled.points) == answer.part.points
         is_only_one = self.ledger.versions.get(answer.id) == [answer.version]
         return is_only_one or (has_points and has_text(filled, answer))
 

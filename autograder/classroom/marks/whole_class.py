@@ -10,7 +10,7 @@ from autograder.classroom.platforms.sheet import Sheet
 from autograder.classroom.records import Entries, Receipt, Sent, Submission
 from autograder.classroom.text import points
 from cartlib.i18n import _
-from cartlib.numerals import number
+from cartlib.numerals import float_in
 
 
 @dataclass(frozen=True)
@@ -73,13 +73,13 @@ def rows_of(sheet: Sheet, marks: list[Mark]) -> dict[int, Mark]:
 def fill(mark: Mark, k: int, new: float | None, old: str, ours: list[float]) -> None:
     """A cell is ours to change only if it is empty, or holds a mark that we once put there."""
     if new is None:
-        if number(old) in ours:
+        if float_in(old) in ours:
             text = _(
                 "The earlier mark, {old}, is off the sheet. If you uploaded it, remove it there."
             )
             mark.concerns.append(text.format(old=old))
             mark.cells[k] = None
-    elif old in ("", "-") or number(old) in [*ours, new]:
+    elif old in ("", "-") or float_in(old) in [*ours, new]:
         mark.cells[k] = new
     else:
         text = _("The sheet already says {old}, which was left. Clear that cell to get {new}.")

@@ -29,7 +29,7 @@ def platform_of(files: list[File]) -> Platform:
 
 def read_columns(path: Path) -> SheetColumns:
     try:
-        table = delimited.read(path)
+        table = delimited.read_delimited(path)
     except ValueError as error:
         raise UserError(str(error)) from error
     return SheetColumns(path, path.read_bytes(), table)

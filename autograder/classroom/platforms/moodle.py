@@ -12,7 +12,7 @@ from autograder.classroom.records import Platform, Receipt
 from autograder.classroom.text import points
 from autograder.errors import UserError
 from cartlib.i18n import _
-from cartlib.numerals import number
+from cartlib.numerals import float_in
 
 FOLDER = re.compile(
     r"(?P<folder>(?P<name>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+)(?:[_/].*)?"
@@ -153,7 +153,7 @@ class MoodleSheet(Sheet):
 
     def common_maximum(self) -> float | None:
         is_grade = self.column in grades(self.columns)
-        return number(self.columns.shared(self.column + 1)) if is_grade else None
+        return float_in(self.columns.shared(self.column + 1)) if is_grade else None
 
     def find_name_column(self) -> int | None:
         """The names are second, unless marking is blind and the status takes their place."""
@@ -234,9 +234,9 @@ def grades(columns: SheetColumns) -> list[int]:
     return [
         j
         for j in range(2, len(columns.headings) - 2)
-        if all(not cell or number(cell) is not None for cell in columns.cells(j))
-        and number(columns.shared(j + 1))
-        and all(cell and number(cell) is None for cell in columns.cells(j + 2))
+        if all(not cell or float_in(cell) is not None for cell in columns.cells(j))
+        and float_in(columns.shared(j + 1))
+        and all(cell and float_in(cell) is None for cell in columns.cells(j + 2))
     ]
 
 

@@ -14,7 +14,7 @@ from autograder.classroom.text import as_csv, points
 from autograder.errors import UserError
 from cartlib.delimited import Delimited
 from cartlib.i18n import _
-from cartlib.numerals import number
+from cartlib.numerals import float_in
 
 IDS = ("id", "identifier", "标识符")
 """The headings of the ids that a platform puts in its files' names."""
@@ -204,7 +204,7 @@ class Sheet:
         return dict.fromkeys(self.rows, told) if told else stated
 
     def maximum_in(self, k: int, column: int) -> float:
-        if (found := number(cell := self.rows[k][column]) or 0) <= 0:
+        if (found := float_in(cell := self.rows[k][column]) or 0) <= 0:
             text = _("In row {row} of {path}, the maximum grade is {value!r}. Put a number there.")
             raise UserError(text.format(row=k + 1, path=self.path, value=cell))
         return found
@@ -214,7 +214,7 @@ class Sheet:
         records = self.columns.table.records.values()
         above = takewhile(lambda row: is_maxima(row) or not row[self.id_column], records)
         stated = [row[self.column] for row in [*above, *filter(is_maxima, records)]]
-        return next(filter(None, map(number, stated)), None)
+        return next(filter(None, map(float_in, stated)), None)
 
     def find_name_column(self) -> int | None:
         return next(iter(self.columns.headed(NAMES)), None)
@@ -256,7 +256,7 @@ class Sheet:
         """The whole file with these marks, by row. None clears a cell."""
         sign, changes = self.decimal_sign(), {}
         for k, mark in marks.items():
-            if number(self.rows[k][self.column]) != mark:
+            if float_in(self.rows[k][self.column]) != mark:
                 changes[k, self.column] = points(mark).replace(".", sign)
         return self.columns.table.to_bytes(changes)
 

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 PACKAGES = "PIL babel cloudpickle fontTools ipywidgets matplotlib pandas psutil"
-STYLE = "cartlib.draw.style"
+STYLE = "cartlib.graphics.style"
 """Our one module that only sets matplotlib up."""
 
 

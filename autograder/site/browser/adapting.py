@@ -26,7 +26,7 @@ from autograder.site.browser.absent import NotInBrowser
 from autograder.site.browser.host import HOST
 from autograder.site.browser.shell import HTML
 from cartlib import i18n
-from cartlib.draw import svg
+from cartlib.graphics import svg
 from cartlib.i18n import _
 
 FILES = Path("/files")

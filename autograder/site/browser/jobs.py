@@ -28,7 +28,8 @@ from autograder.syllabus import WITHHELD, functions
 SLOWNESS = 3
 """How many times as long as in a notebook code may take. A phone is slow, and so is WebAssembly."""
 HIDDEN = re.compile(
-    r"(autograder(?!\.judge\.worker)|cartlib\.(draw|datasets)|IPython|markdown_it|mdurl)(\..*)?"
+    r"(autograder(?!\.judge\.worker)|cartlib\.(draw|graphics|datasets)|IPython|markdown_it|mdurl)"
+    r"(\..*)?"
 )
 """The loaded modules that a real worker lacks."""
 
@@ -72,7 +73,7 @@ def as_worker(blanks: list[str]) -> Iterator[None]:
     shared = [(vars(module), dict(vars(module))) for module in (builtins, np, *ours)]
     for name in filter(HIDDEN.fullmatch, modules):
         del sys.modules[name]
-    del vars(cartlib)["draw"], vars(cartlib)["datasets"]
+    del vars(cartlib)["draw"], vars(cartlib)["graphics"], vars(cartlib)["datasets"]
     for module in ours:
         vars(module).update({name: blank(name) for name in blanks if name in vars(module)})
     try:

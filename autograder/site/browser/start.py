@@ -13,7 +13,7 @@ absent = sys.modules["autograder.site.browser.absent"] = type(sys)("autograder.s
 exec(Path("/course/autograder/site/browser/absent.py").read_bytes(), vars(absent))
 
 with absent.overlooked():
-    import_module("cartlib.draw.lessons")
+    import_module("cartlib.draw").lesson_figures()
     import_module("cartlib.datasets")
     from autograder.site.browser.adapting import adapt
     from autograder.site.browser.requests import handle  # noqa: F401 - worker.js calls it

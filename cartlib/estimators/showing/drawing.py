@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from cartlib.draw.cards import Card
-from cartlib.draw.fitted import fitted_tree
-from cartlib.draw.picture import Picture
 from cartlib.engine.questions import LEFT, RIGHT
 from cartlib.engine.tree import ArrayTree
 from cartlib.estimators.columns import Categories
 from cartlib.estimators.showing.view import TreeView
+from cartlib.graphics.cards import Card
+from cartlib.graphics.fitted import fitted_tree
+from cartlib.graphics.picture import Picture
 from cartlib.i18n import _
 from cartlib.text import threshold_text
 
