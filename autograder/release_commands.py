@@ -26,26 +26,27 @@ def release(
     ] = False,
 ) -> None:
     """In a course: write release/ASSIGNMENT/, and a zip of it to hand out."""
+    from autograder.classroom.assignment import read_assignment
     from autograder.classroom.course import Course
     from autograder.classroom.marking.own_tests import rehearsal
     from autograder.classroom.release import handout
 
     course = Course.here()
     name = course.assignment(assignment)
-    with course.locked(), handout.drafted(course, name) as draft:
-        rehearsal.require_gradable(course, name)
+    with course.locked(), handout.drafted(course, found := read_assignment(course, name)) as draft:
+        rehearsal.require_gradable(course, found)
         if site:
             from autograder.site.assignment import write_site
 
-            website = write_site(course, draft)
-        archive = handout.publish(course, draft.folder)
+            website = write_site(course, found, draft)
+        archive = handout.publish(course, draft)
     console.print(_("Hand out {path}.").format(path=os.path.relpath(archive)))
     if site:
         say_how_to_serve(Path(os.path.relpath(website)))
     if gradescope:
         from autograder.classroom.gradescope.bundle import write_bundle
 
-        bundle, found = write_bundle(course, name)
+        bundle = write_bundle(course, found)
         by_hand = sum(part.points or 0 for part in found.parts if part.is_manual)
         text = _(
             "Upload {path} to Gradescope as the autograder, with {points:g} points. Keep it from "

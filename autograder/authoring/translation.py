@@ -6,6 +6,8 @@ from pathlib import Path
 
 from babel.messages import Catalog
 from babel.messages.pofile import write_po
+from jinja2 import Environment
+from jinja2.ext import extract_from_ast
 
 from autograder.exercises import Exercise, Question, defined_in, exercise, kinds
 from autograder.notebooks import editions
@@ -21,9 +23,10 @@ def catalogues(language: str) -> dict[Path, list[str]]:
     random = [e for e in map(exercise, exercises()) if e.summary]
     facts = [fact for e in random for fact in e.bank(0).cases[0].right]
     lessons = [text for lesson in LESSONS for text in lesson_messages(lesson)]
+    messages = marked_in(set(AUTOGRADER.rglob("*.py")) - definitions) + marked_in_templates()
     wanted = [
         (LIBRARY, "cartlib", marked_in(LIBRARY.rglob("*.py")) + vocabulary()),
-        (AUTOGRADER, "autograder", marked_in(set(AUTOGRADER.rglob("*.py")) - definitions) + facts),
+        (AUTOGRADER, "autograder", messages + facts),
         (AUTOGRADER, "exercises", marked_in(definitions) + lessons),
     ]
     found, seen = {}, set[str]()
@@ -43,6 +46,12 @@ def marked_in(paths: Iterable[Path]) -> list[str]:
                 case ast.Call(func=ast.Name("_"), args=[ast.Constant(str(text))]):
                     found.append(text)
     return found
+
+
+def marked_in_templates() -> list[str]:
+    paths = sorted(AUTOGRADER.rglob("templates/*.html"))
+    trees = [Environment().parse(path.read_text(encoding="utf-8")) for path in paths]
+    return [str(text) for tree in trees for _line, _call, text in extract_from_ast(tree, ["_"])]
 
 
 def lesson_messages(lesson: str) -> Iterator[str]:

@@ -1,12 +1,17 @@
 """An assignment as it was set: its notebooks, and the parts of each that carry marks."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
-from autograder.classroom.blanking import exercises_in, lesson_in, remove_old_notebooks, versions
+from nbformat import NotebookNode
+
+from autograder.classroom.blanking import before_and_after_blanking
 from autograder.classroom.course import Course
+from autograder.classroom.gradebook.cells import remove_other_notebooks
 from autograder.classroom.likeness import Traits, traits_in
 from autograder.classroom.records import GivenTexts, Result
 from autograder.notebooks.problem_cells import kind_answered_in
@@ -64,8 +69,7 @@ class Part:
         return self.role in (Role.WRITTEN, Role.TASK)
 
     def work_in(self, result: Result) -> str:
-        """The work that the part is marked on: the student's answer or, without one, their
-        notes."""
+        """The work that the part is marked on: the answer or, without one, the student's notes."""
         notes = result.notes.get(self.notebook, "") if self.is_manual else ""
         return result.answers.get(self.title) or notes
 
@@ -80,21 +84,38 @@ class Notebook:
     """One of an assignment's notebooks."""
 
     name: str
-    lesson: str | None
-    """None for a homework, and for a notebook of the instructor's own."""
-    cells: Cells
-    """The cells as students got them."""
-    parts: list[Part]
-    source: Cells = ()
-    """The same cells, with the solutions and the hidden tests."""
+    whole: NotebookNode
+    """The instructor's notebook, with the solutions and the hidden tests."""
+    handout: NotebookNode
+    """The notebook as students got it."""
+    prefix: str = ""
+    """The start of each part's key. Empty in the notebook that is named like the assignment."""
     rivals: dict[str, Traits] = field(default_factory=dict)
     """The course's other notebooks, which a student might hand in by mistake."""
     given_texts: Sequence[str] = ()
     """The text of every cell that the assignment's handouts have had, now or earlier."""
 
     @property
+    def cells(self) -> Cells:
+        return self.handout.cells
+
+    @property
+    def source(self) -> Cells:
+        return self.whole.cells
+
+    @property
+    def lesson(self) -> str | None:
+        """The lesson that the notebook holds, under any name. A homework holds none."""
+        named = self.whole.metadata.get("cartlib", {}).get("lesson")
+        return next((name for name in (self.name, named) if name in LESSONS), None)
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return list(parts_of(self))
+
+    @property
     def exercises(self) -> list[str]:
-        """The lesson's exercises that carry marks. The instructor may have removed some."""
+        """The exercises that carry marks. The instructor may have removed some of a lesson's."""
         return [part.id.removeprefix("check_") for part in self.parts if part.role == Role.CHECK]
 
 
@@ -118,42 +139,47 @@ class Assignment:
 
 def read_assignment(course: Course, name: str) -> Assignment:
     """The assignment as the course's source has it now. This also brings the gradebook in step."""
-    notebooks = []
-    remove_old_notebooks(course, name)
-    for stem in course.notebook_names(name):
-        source, handout = (version.cells for version in versions(course, name, stem))
-        lesson = lesson_in(course.notebook("source", name, name=stem))
-        prefix = "" if stem == name else f"{stem}/"
-        parts = list(parts_of(stem, lesson, prefix, handout, source))
-        others = rivals(course, name, stem, bool(lesson))
-        texts = course.store.load(name, GivenTexts).texts
-        notebooks.append(Notebook(stem, lesson, handout, parts, source, others, texts))
+    stems = course.notebook_names(name)
+    with course.gradebook() as gradebook:
+        remove_other_notebooks(course.store, gradebook, name, stems)
+    versions = {stem: before_and_after_blanking(course, name, stem) for stem in stems}
+    notebooks, texts = [], course.store.load(name, GivenTexts).texts
+    for stem, (whole, handout) in versions.items():
+        notebook = Notebook(stem, whole, handout, "" if stem == name else f"{stem}/", {}, texts)
+        notebook.rivals.update(rivals_of(course, name, notebook))
+        notebooks.append(notebook)
     return Assignment(name, notebooks)
 
 
-def rivals(course: Course, assignment: str, stem: str, is_lesson: bool) -> dict[str, Traits]:
-    """Lessons are told from each other by their exercises, in whatever edition or language."""
-    return {
-        other if name == other else f"{name}/{other}": traits_in(
-            course.notebook("source", name, name=other)
-        )
-        for name in course.assignment_names()
-        for other in course.notebook_names(name)
-        if (name, other) != (assignment, stem) and not (is_lesson and other in LESSONS)
-    }
+def rivals_of(course: Course, assignment: str, notebook: Notebook) -> Iterator[tuple[str, Traits]]:
+    """The course's other notebooks. Lessons are no rivals: their exercises tell them apart."""
+    for name in course.assignment_names():
+        for stem in course.notebook_names(name):
+            is_same = (name, stem) == (assignment, notebook.name)
+            if not (is_same or (notebook.lesson and stem in LESSONS)):
+                traits = traits_in(course.notebook("source", name, name=stem))
+                yield stem if name == stem else f"{name}/{stem}", traits
 
 
-def parts_of(
-    notebook: str, lesson: str | None, prefix: str, handout: Cells, source: Cells
-) -> Iterator[Part]:
-    models, question = {part_id(cell): cell["source"] for cell in source}, ""
-    names = [*(exercises(lesson) if lesson else []), *exercises_in(handout)]
-    for cell in handout:
+def parts_of(notebook: Notebook) -> Iterator[Part]:
+    models, question = {part_id(cell): cell["source"] for cell in notebook.source}, ""
+    names = exercises_in(notebook.cells) + (exercises(notebook.lesson) if notebook.lesson else [])
+    for cell in notebook.cells:
         if id := part_id(cell):
-            role = role_of(cell, names)
-            yield Part(notebook, id, prefix + id, role, dict(cell), question, models.get(id, ""))
+            key, role = notebook.prefix + id, role_of(cell, names)
+            yield Part(notebook.name, id, key, role, dict(cell), question, models.get(id, ""))
         elif cell["cell_type"] == "markdown":
             question = cell["source"]
+
+
+def exercises_in(cells: Cells) -> list[str]:
+    """The exercises, of any lessons, whose `check` cells carry points among these cells."""
+    code = {part_id(cell): cell["source"] for cell in cells}
+    return [
+        name
+        for name in exercises()
+        if re.search(rf"""\bcheck\(\s*["']?{name}\b""", code.get(f"check_{name}", ""))
+    ]
 
 
 def part_id(cell: Mapping[str, Any]) -> str | None:

@@ -10,8 +10,9 @@ import nbformat
 from nbformat import NotebookNode
 from packaging.requirements import Requirement
 
+from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
-from autograder.classroom.release.handout import Draft, refuse_secrets
+from autograder.classroom.release.leaks import refuse_secrets
 from autograder.errors import UserError
 from autograder.judge.reading.imports import imports_in
 from autograder.judge.shipping import ship, write_library
@@ -37,13 +38,12 @@ FROM_HANDOUT = ("course/cartlib/", "course/autograder/", "files/")
 """The parts of a bundle."""
 
 
-def write_site(course: Course, draft: Draft) -> Path:
+def write_site(course: Course, assignment: Assignment, handout: Path) -> Path:
     """Write the site of a drafted handout beside the release folder, unless it holds a secret."""
-    handout = draft.folder
     files = site_of(handout, course.folder("source", handout.name))
     with TemporaryDirectory() as temporary:
         searchable(files).write(Path(temporary))
-        refuse_secrets(course, draft.versions, Path(temporary))
+        refuse_secrets(course, assignment, Path(temporary))
     files.write(folder := course.folder("release", handout.name).with_name(f"{handout.name}-site"))
     return folder
 

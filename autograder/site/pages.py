@@ -11,10 +11,10 @@ from typing import Any
 from markupsafe import Markup
 from nbformat import NotebookNode
 
-from autograder.classroom import rendering
 from autograder.exercises import exercise
 from autograder.judge.report import paragraph
 from autograder.notebooks import problem_cells
+from autograder.rendering import markup
 from autograder.site import libraries, prose, words
 from autograder.site.ahead import NotebookRun, StepOutputs
 from autograder.site.browser.notebooks import Slot
@@ -100,7 +100,7 @@ class Site:
             "contents": contents,
             "results": lambda k: list(self.results(page.run, k)),
             "is_live": lambda k: all(s.kind == "live" for s in page.run.steps if s.cell == k),
-            "coloured": rendering.code,
+            "coloured": markup.code,
             "sentence": lambda text: Markup(paragraph(text)),
             "hints": lambda name: list(map(_, exercise(name).hints)),
             "solution": lambda name: solved(translated_code(functions()[name].source)),

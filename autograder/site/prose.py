@@ -12,8 +12,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from autograder.classroom import formulas, rendering
 from autograder.judge.wasm import runtime
+from autograder.rendering import formulas, markup
 from autograder.site import libraries
 from autograder.site.cache import each
 from cartlib.i18n import _
@@ -45,7 +45,7 @@ def as_html(cells: list[dict[str, Any]], files: dict[str, bytes]) -> list[Markup
     texts = [CODE_OR_FORMULA.sub(set_aside, cell["source"].replace("\ue000", "")) for cell in cells]
     typeset = each(typeset_all, [(found,)], _("Typesetting"))[0] if found else []
     pages = [
-        BOX.sub("", rendering.markdown(text, pictures_of(cell, files)))
+        BOX.sub("", markup.markdown(text, pictures_of(cell, files)))
         for cell, text in zip(cells, texts, strict=True)
     ]
     pages = [STAND_IN.sub(lambda match: typeset[int(match[1])], page) for page in pages]

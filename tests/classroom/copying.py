@@ -4,7 +4,9 @@ import ast
 import random
 from functools import cache
 
-from autograder.classroom.assignment import Assignment, Notebook, parts_of
+from nbformat import from_dict
+
+from autograder.classroom.assignment import Assignment, Notebook
 from autograder.classroom.example import reference
 from autograder.classroom.similarity.blanks import blanks_of
 from autograder.exercises.kit import as_answer
@@ -23,17 +25,16 @@ PADDING = (
 
 @cache
 def blanks(lesson):
-    """Those of the lesson as it is set, without the cost of a course."""
-    source = editions.notebook(lesson, "graded", has_problems=False).cells
+    """The compared blanks of a lesson, without the cost of a course."""
+    whole = editions.notebook(lesson, "graded", has_problems=False)
     stubs = [c.source for c in editions.notebook(lesson, "learner").cells]
     handout = []
-    for cell in source:
+    for cell in whole.cells:
         about = cell.metadata.get("nbgrader", {})
         head = f"def {about.get('grade_id')}("
         stub = next((text for text in stubs if text.startswith(head)), "YOUR ANSWER HERE")
         handout.append(cell | {"source": stub} if about.get("solution") else cell)
-    parts = list(parts_of(lesson, lesson, "", handout, source))
-    return blanks_of(Assignment(lesson, [Notebook(lesson, lesson, handout, parts, source)]))
+    return blanks_of(Assignment(lesson, [Notebook(lesson, whole, from_dict({"cells": handout}))]))
 
 
 def worked(lesson):

@@ -16,7 +16,7 @@ from autograder.classroom.blanking import student_version
 from autograder.classroom.course import Course
 from tests.classroom.school import rows_of
 from tests.classroom.test_pages import generate_feedback
-from tests.classroom.test_rendering import DOT, Parsed
+from tests.rendering.test_markup import DOT, Parsed
 
 OWN = "homework"
 

@@ -7,12 +7,13 @@ from nbgrader.utils import notebook_hash
 from autograder.classroom.assignment import read_assignment
 from autograder.classroom.course import Course
 from autograder.classroom.marks.mark import Mark
+from autograder.classroom.outputs import formgrader
 from autograder.classroom.outputs.changes import Change
 from autograder.classroom.outputs.outline import headed
 from autograder.classroom.outputs.report import histogram, report
 from autograder.classroom.records import Receipt
 from tests.classroom.school import FULL, LESSON, PURITY
-from tests.classroom.test_rendering import HOSTILE, Parsed
+from tests.rendering.test_markup import HOSTILE, Parsed
 
 
 def report_text(school):
@@ -130,6 +131,10 @@ def test_hostile_html_does_nothing_in_a_browser_with_no_content_policy(school, p
     assert "<script>document.title" in page.locator(".answer").inner_text()
     assert "[a](javascript:alert(1))" in page.locator(".answer").inner_text()
     assert (page.title(), events) == (f"Feedback on {LESSON}", [])
+
+
+def test_a_notice_in_the_formgrader_is_text():
+    assert "&lt;script&gt;.ipynb" in formgrader.notice("<script>.ipynb is not a notebook.")
 
 
 def test_no_bar_of_the_histogram_runs_from_a_score_to_itself():

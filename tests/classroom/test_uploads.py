@@ -4,7 +4,7 @@ import nbformat
 import pytest
 
 from autograder.classroom.platforms.canvas import as_notebook
-from autograder.classroom.rendering import markdown
+from autograder.rendering.markup import markdown
 from tests.classroom.lms import Canvas, Moodle, entries
 from tests.classroom.school import FULL, LESSON, POINTS, PURITY, contents, write_files, zipped
 
@@ -232,7 +232,7 @@ def test_a_canvas_student_gets_a_file_that_opens(school):
 def test_a_formula_keeps_its_meaning_in_a_feedback_notebook():
     page = "<body>{}</body>".format(markdown(r"$\frac{1}{2} < p_k^2$"))
     notebook = nbformat.reads(as_notebook(page).decode(), as_version=4)
-    assert r"$\frac{1}{2}&lt;{p}_{k}^{2}$" in notebook.cells[0].outputs[0].data["text/html"]
+    assert r"$\frac{1}{2} &lt; p_k^2$" in notebook.cells[0].outputs[0].data["text/html"]
 
 
 def test_a_canvas_group_with_a_number_in_its_name(school):

@@ -75,6 +75,18 @@ def remember_texts(store: Store, assignment: str, notebook: NotebookNode) -> Non
         store.save(assignment, GivenTexts([*known, *sorted(new)]))
 
 
+def remove_other_notebooks(
+    store: Store, gradebook: Any, assignment: str, kept: Collection[str]
+) -> None:
+    """Take out of the gradebook the notebooks that are no longer in the assignment's source."""
+    for notebook in list(gradebook.update_or_create_assignment(assignment).notebooks):
+        if notebook.name not in kept:
+            for cell in [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells]:
+                remove_rows(store, gradebook, cell)
+            gradebook.db.commit()
+            gradebook.remove_notebook(notebook.name, assignment)
+
+
 def remove_rows(store: Store, gradebook: Any, cell: Any) -> None:
     assignment, name = cell.notebook.assignment.name, f"{cell.notebook.name}/{cell.name}"
     for row in [*cell.grades, *cell.comments]:

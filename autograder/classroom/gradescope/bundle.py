@@ -1,16 +1,16 @@
 """The autograder zip: Gradescope's two scripts, cartlib itself, and a course of one assignment."""
 
 import json
+import pickle
 import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from autograder import storage
-from autograder.classroom.assignment import Assignment, Notebook, Role, parts_of, read_assignment
+from autograder.classroom.assignment import Assignment, Role
 from autograder.classroom.course import CONFIG, SETTINGS, Course
 from autograder.classroom.platforms.gradescope import unfinished
 from autograder.classroom.problem_pools import pool_file
@@ -20,15 +20,17 @@ from autograder.portable import requirements
 from autograder.syllabus import AUTOGRADER, LIBRARY
 
 SCRIPTS = ("setup.sh", "run_autograder")
-ASSIGNMENT = "assignment.json"
-"""The assignment as nbgrader blanked it here, where the instructor's config and headers are."""
+ASSIGNMENT = "assignment.pickle"
+"""The assignment as nbgrader blanked it here, where the instructor's config and headers are.
+Only the cartlib in the same zip reads it."""
 
 
-def write_bundle(course: Course, name: str) -> tuple[Path, Assignment]:
+def write_bundle(course: Course, assignment: Assignment) -> Path:
     """The zip is not put in release/, which students may be shown: it holds the secrets."""
+    name = assignment.name
     archive = course.root / "gradescope" / f"{name}-autograder.zip"
     with course.locked(), TemporaryDirectory(dir=course.root, prefix=".release") as temporary:
-        folder, assignment = Path(temporary), read_assignment(course, name)
+        folder = Path(temporary)
         write_course(course, assignment, folder / "course")
         handout.copy(LIBRARY, folder / "cartlib")
         handout.copy(AUTOGRADER, folder / "autograder")
@@ -38,7 +40,7 @@ def write_bundle(course: Course, name: str) -> tuple[Path, Assignment]:
         storage.write(folder / "python-version", "{}.{}".format(*sys.version_info))
         storage.write(folder / "unfinished.json", json.dumps(unfinished()))
         write_zip(folder, archive)
-    return archive, assignment
+    return archive
 
 
 def write_course(course: Course, assignment: Assignment, root: Path) -> None:
@@ -50,7 +52,7 @@ def write_course(course: Course, assignment: Assignment, root: Path) -> None:
     rules = [f"c.Cartlib.{key} = {config[key]!r}" for key in ("seconds", "solved") if key in config]
     storage.write(root / CONFIG, "\n".join(["c = get_config()", *rules, ""]))
     storage.save(root / SETTINGS, replace(course.settings, digests={}))
-    storage.write(root / ASSIGNMENT, json.dumps(as_data(assignment)))
+    storage.write(root / ASSIGNMENT, pickle.dumps(assignment))
     copy = Course(root)
     handout.copy_files(course, name, copy.folder("source", name))
     for notebook in assignment.notebooks:
@@ -61,23 +63,8 @@ def write_course(course: Course, assignment: Assignment, root: Path) -> None:
         storage.write(root / pool.relative_to(course.root), pool.read_bytes())
 
 
-def as_data(assignment: Assignment) -> dict[str, Any]:
-    """The assignment as plain data. Only the cartlib in the same zip ever reads this format."""
-    notebooks = [
-        [n.name, n.lesson, n.cells, n.source, {k: sorted(v) for k, v in n.rivals.items()}]
-        for n in assignment.notebooks
-    ]
-    return {"name": assignment.name, "notebooks": notebooks}
-
-
 def bundled_assignment(course: Course) -> Assignment:
-    data, notebooks = json.loads((course.root / ASSIGNMENT).read_bytes()), []
-    for stem, lesson, cells, source, rivals in data["notebooks"]:
-        prefix = "" if stem == data["name"] else f"{stem}/"
-        parts = list(parts_of(stem, lesson, prefix, cells, source))
-        traits = {other: frozenset(found) for other, found in rivals.items()}
-        notebooks.append(Notebook(stem, lesson, cells, parts, source, traits))
-    return Assignment(data["name"], notebooks)
+    return pickle.loads((course.root / ASSIGNMENT).read_bytes())
 
 
 def write_zip(folder: Path, archive: Path) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from autograder import storage
-from autograder.classroom import rendering
 from autograder.classroom.assignment import Assignment, Part, Role
 from autograder.classroom.course import Course
 from autograder.classroom.marks.mark import Mark
@@ -14,6 +13,7 @@ from autograder.classroom.outputs.outline import OutlineQuestion
 from autograder.classroom.outputs.pages import render
 from autograder.classroom.platforms.download import TIMESTAMP
 from autograder.classroom.text import points
+from autograder.rendering import markup
 from cartlib.i18n import _
 
 SECRET = "submission_secret.txt"
@@ -81,14 +81,14 @@ def work(question: OutlineQuestion, part: Part, mark: Mark) -> Iterator[Feedback
     if part.role == Role.TEST:
         visible = part.cell["source"].strip()
         yield FeedbackBlock(
-            "code", _("Tests"), rendering.code(visible) if visible else Markup(), own_score
+            "code", _("Tests"), markup.code(visible) if visible else Markup(), own_score
         )
     elif answer and part.is_manual:
-        shown = rendering.markdown(answer, mark.result.pictures)
+        shown = markup.markdown(answer, mark.result.pictures)
         yield FeedbackBlock("answer", _("Your answer"), shown, own_score)
     # Checks and problems show their own answers.
     elif answer and part.role not in (Role.CHECK, Role.PROBLEM):
-        yield FeedbackBlock("code", _("Your answer"), rendering.code(answer))
+        yield FeedbackBlock("code", _("Your answer"), markup.code(answer))
     elif answer == "" and not ruling and part.key not in mark.result.doubts:
         yield FeedbackBlock("quiet", "", Markup.escape(_("No answer.")), own_score)
     if ruling and part.points is not None:
@@ -97,7 +97,7 @@ def work(question: OutlineQuestion, part: Part, mark: Mark) -> Iterator[Feedback
         else:
             text = _("The working is not shown, because it is not certain that `{id}` is your id.")
             yield FeedbackBlock(
-                "quiet", "", rendering.line(text.format(id=ruling.id.replace("`", "")))
+                "quiet", "", markup.line(text.format(id=ruling.id.replace("`", "")))
             )
         if mark.is_by_hand(part):
             yield FeedbackBlock(
@@ -111,7 +111,7 @@ def comment(part: Part, mark: Mark) -> Iterator[FeedbackBlock]:
     nbgrader keeps a comment for each answer and task, and none for tests.
     """
     if text := mark.entry(part).manual_comment:
-        yield FeedbackBlock("remark", _("Your instructor's comment"), rendering.markdown(text))
+        yield FeedbackBlock("remark", _("Your instructor's comment"), markup.markdown(text))
 
 
 def score(parts: list[Part], mark: Mark) -> str:

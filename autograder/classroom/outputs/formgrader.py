@@ -16,8 +16,8 @@ from autograder.classroom.marking.written import fenced
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.pictures import Album
 from autograder.classroom.records import Result
-from autograder.classroom.rendering import markdown
 from autograder.notebooks.editions import KERNEL
+from autograder.rendering.markup import markdown
 from cartlib.i18n import _
 
 MARKERS = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME|HIDDEN TESTS).*\n?", re.MULTILINE)

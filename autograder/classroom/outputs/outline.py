@@ -15,9 +15,9 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from autograder.classroom import rendering
 from autograder.classroom.assignment import Assignment, Cells, Notebook, Part, Role, part_id
 from autograder.classroom.course import Course
+from autograder.rendering import markup
 from cartlib.i18n import _
 
 MAX_HEADING = 100
@@ -55,11 +55,11 @@ def questions_in(notebook: Notebook, folder: Path) -> list[OutlineQuestion]:
         if questions and continues(questions[-1], part, text):
             questions[-1].parts.append(part)
             if text and part.role == Role.TEST:
-                questions[-1].prefaces[part.key] = rendering.markdown(text, pictures)
+                questions[-1].prefaces[part.key] = markup.markdown(text, pictures)
             continue
         heading, text = headed(text, is_exercise=part.role == Role.EXERCISE)
         heading = heading or Markup.escape(_("Question {n}").format(n=len(questions) + 1))
-        shown = rendering.markdown(text, pictures) if text else Markup()
+        shown = markup.markdown(text, pictures) if text else Markup()
         questions.append(OutlineQuestion(notebook.name, heading, shown, [part]))
     return questions
 
@@ -101,15 +101,15 @@ def headed(text: str, is_exercise: bool) -> tuple[Markup, str]:
     if found := headings(text)[::-1]:
         # An exercise follows a lesson's prose. Other questions may have subheadings, as "Hint".
         _tag, below, words = found[0] if is_exercise else min(found, key=lambda h: h[0])
-        return rendering.line(words), "\n".join(text.split("\n")[below:]).strip()
+        return markup.line(words), "\n".join(text.split("\n")[below:]).strip()
     first_line = text.partition("\n")[0]
     sentence = SENTENCE_END.split(first_line)[0]
     is_whole = sentence != first_line or text[len(sentence) :][:2] in ("", "\n\n")
     cuts_markup = any(sentence.count(sign) % 2 for sign in ("**", "$", "`"))
     has_picture = bool(PICTURE_ADDRESS.search(sentence))
     if is_whole and len(sentence) <= MAX_HEADING and not cuts_markup and not has_picture:
-        return rendering.line(sentence), text.removeprefix(sentence).strip()
-    words = " ".join(rendering.markdown(text).striptags().split())
+        return markup.line(sentence), text.removeprefix(sentence).strip()
+    words = " ".join(markup.markdown(text).striptags().split())
     return Markup.escape(f"{words[: MAX_HEADING // 2].strip()}…" if words else ""), text
 
 

@@ -13,8 +13,8 @@ from autograder.classroom.marks.mark import Mark
 from autograder.classroom.outputs.formgrader import guide_of, question_of
 from autograder.classroom.pictures import SHOWN, Album
 from autograder.classroom.records import Ledger
-from autograder.classroom.rendering import markdown
 from autograder.classroom.text import as_csv
+from autograder.rendering.markup import markdown
 from cartlib.i18n import _
 
 COLUMNS = "id student part answer mark points comment replaces note page question guide"

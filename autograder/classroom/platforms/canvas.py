@@ -10,7 +10,6 @@ from pathlib import PurePosixPath
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from autograder.classroom import formulas
 from autograder.classroom.platforms.delivery import Delivery, fingerprint
 from autograder.classroom.platforms.download import File
 from autograder.classroom.platforms.sheet import Sheet, SheetColumns
@@ -18,6 +17,7 @@ from autograder.classroom.records import Arrival, Receipt
 from autograder.classroom.text import first_few, points
 from autograder.errors import UserError
 from autograder.notebooks.editions import KERNEL
+from autograder.rendering.formulas import for_mathjax
 from cartlib.i18n import _
 
 AFTER_NAME = re.compile(
@@ -180,7 +180,7 @@ def as_zip(page: str) -> bytes:
 def as_notebook(page: str) -> bytes:
     """A notebook with the page's body as a cell's output. The style sheet would restyle Jupyter."""
     body = page.partition("<body>")[2].rpartition("</body>")[0]
-    html = formulas.MATH.sub(formulas.for_mathjax, body)
+    html = for_mathjax(body)
     source = "# " + _("Your feedback is below. There is nothing to run.")
     output = new_output("display_data", {"text/html": html})
     cell = new_code_cell(source, id="feedback", outputs=[output])

@@ -7,7 +7,8 @@ from difflib import get_close_matches
 import nbformat
 
 from autograder import storage
-from autograder.classroom.blanking import exercises_of, student_version
+from autograder.classroom.assignment import Cells, exercises_in
+from autograder.classroom.blanking import student_version
 from autograder.classroom.course import Course
 from autograder.errors import UserError
 from autograder.exercises import kinds
@@ -48,30 +49,29 @@ def refuse_unknown(
 
 
 def give_aways(course: Course, name: str) -> Iterator[str]:
-    """A line for each other assignment that supplies a function which this one sets, or the
-    reverse."""
+    """A warning wherever this assignment supplies a function that another sets, or the reverse."""
     text = _(
         "{giver} supplies the solution of {names}, which {setter} sets. If you use both, hand "
         "{giver} out only after {setter} is due."
     )
-    sets = {other: exercises_of(course, other) for other in course.assignment_names()}
-    supplies = {other: supplied_by(course, other) for other in sets if other not in LESSONS}
+    cells = {other: source_cells(course, other) for other in course.assignment_names()}
+    sets = {other: exercises_in(cells[other]) for other in cells}
+    supplies = {other: supplied_in(cells[other]) for other in cells if other not in LESSONS}
     pairs = [(name, other) for other in sets] + [(other, name) for other in supplies]
     for giver, setter in pairs:
         if giver != setter and (shown := [e for e in sets[setter] if e in supplies.get(giver, ())]):
             yield text.format(giver=giver, setter=setter, names=_(", ").join(shown))
 
 
-def supplied_by(course: Course, assignment: str) -> set[str]:
-    """The functions that an assignment's notebooks define in cells that students get whole."""
-    found = set()
-    for name in course.notebook_names(assignment):
-        notebook = nbformat.read(course.notebook("source", assignment, name=name), 4)
-        given = [
-            c.source for c in notebook.cells if not c.metadata.get("nbgrader", {}).get("solution")
-        ]
-        found.update(re.findall(r"(?m)^def (\w+)", "\n".join(given)))
-    return found
+def source_cells(course: Course, assignment: str) -> Cells:
+    paths = course.folder("source", assignment).glob("[!.]*.ipynb")
+    return [cell for path in paths for cell in nbformat.read(path, as_version=4).cells]
+
+
+def supplied_in(cells: Cells) -> list[str]:
+    """The functions that are defined in the cells that students get whole."""
+    given = [c["source"] for c in cells if not c["metadata"].get("nbgrader", {}).get("solution")]
+    return re.findall(r"(?m)^def (\w+)", "\n".join(given))
 
 
 def catalogue() -> Iterator[tuple[str, list[str], list[str]]]:

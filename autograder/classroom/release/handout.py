@@ -3,26 +3,16 @@
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import chain, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
-from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
 
 from autograder import exercise_data, storage
-from autograder.classroom.blanking import (
-    about,
-    exercises_of,
-    lesson_of,
-    remove_old_notebooks,
-    sources_of,
-    versions,
-)
+from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
 from autograder.classroom.problem_pools import write_statements
-from autograder.classroom.release.leaks import refuse_leaks, refuse_lone_ends, secrets_in
+from autograder.classroom.release.leaks import refuse_secrets
 from autograder.errors import UserError
 from autograder.judge.shipping import CHECKER, ship, write_library
 from autograder.notebooks.problem_cells import ANSWERS, SHOWS
@@ -34,20 +24,8 @@ from cartlib.i18n import _, get_language
 CLUTTER = (".*", "__pycache__")
 
 
-@dataclass(frozen=True)
-class Draft:
-    """A handout that is not yet released."""
-
-    folder: Path
-    versions: dict[str, list[nbformat.NotebookNode]]
-    """Each notebook before and after nbgrader blanks it, by its file name."""
-
-
 def publish(course: Course, draft: Path) -> Path:
-    """Make a draft the release folder, and return its zip.
-
-    A failure leaves the old folder and zip.
-    """
+    """Make a draft the release folder, and return its zip. A failure leaves the old ones."""
     folder = course.folder("release", draft.name)
     archive = write_zip(draft, folder)
     if folder.exists():
@@ -57,36 +35,16 @@ def publish(course: Course, draft: Path) -> Path:
 
 
 @contextmanager
-def drafted(course: Course, assignment: str) -> Iterator[Draft]:
+def drafted(course: Course, assignment: Assignment) -> Iterator[Path]:
     """The whole handout in a temporary folder, once it has been searched for secrets."""
     with TemporaryDirectory(dir=course.root, prefix=".release") as temporary:
-        draft = Path(temporary, assignment)
-        copy_files(course, assignment, draft)
-        remove_old_notebooks(course, assignment)
-        names = course.notebook_names(assignment)
-        both = {f"{name}.ipynb": versions(course, assignment, name) for name in names}
-        for file, (_source, handout) in both.items():
-            nbformat.write(handout, draft / file)
+        draft = Path(temporary, assignment.name)
+        copy_files(course, assignment.name, draft)
+        for notebook in assignment.notebooks:
+            nbformat.write(notebook.handout, draft / f"{notebook.name}.ipynb")
         write_needs(course, assignment, draft)
-        refuse_secrets(course, both, draft)
-        yield Draft(draft, both)
-
-
-def refuse_secrets(
-    course: Course, both: dict[str, list[nbformat.NotebookNode]], folder: Path
-) -> None:
-    """Raise UserError if a folder that is about to be handed out gives the assignment away."""
-    secrets = [secrets_in(file, *pair) for file, pair in both.items()]
-    refuse_leaks(folder, chain(*secrets), course.settings.seed)
-    tests, guides = ClearHiddenTests(config=course.config), ClearMarkScheme(config=course.config)
-    solutions = ClearSolutions(config=course.config)
-    fences = [
-        (tests.begin_test_delimeter, tests.end_test_delimeter),
-        (guides.begin_mark_scheme_delimeter, guides.end_mark_scheme_delimeter),
-        (solutions.begin_solution_delimeter, solutions.end_solution_delimeter),
-    ]
-    for (file, (source, _handout)), (begin, end) in product(both.items(), fences):
-        refuse_lone_ends(file, source, begin, end)
+        refuse_secrets(course, assignment, draft)
+        yield draft
 
 
 def write_zip(draft: Path, folder: Path) -> Path:
@@ -101,52 +59,50 @@ def copy_files(course: Course, assignment: str, folder: Path) -> None:
     copy(course.folder("source", assignment), folder, "*.ipynb", *course.directory.ignore)
 
 
-def write_needs(course: Course, assignment: str, folder: Path) -> None:
+def write_needs(course: Course, assignment: Assignment, folder: Path) -> None:
     """Write the packages that a handout needs: both for exercises and problems, or else cartlib."""
-    source, lesson = course.folder("source", assignment), lesson_of(course, assignment)
-    names, problems = checked_in(course, assignment), problems_in(course, assignment)
+    source, lesson = course.folder("source", assignment.name), lesson_of(course, assignment)
+    cells = [cell for notebook in assignment.notebooks for cell in notebook.source]
+    code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    names, problems = checked_in(assignment), {*SHOWS.findall(code), *ANSWERS.findall(code)}
     if names or problems:
         write_checker(folder, names, lesson)
-        write_statements(course, assignment, problems, folder)
+        write_statements(course, assignment.name, problems, folder)
     elif "cartlib" not in {name.partition(".")[0] for name in requirements.imported_in(source)}:
         return
     write_blanked(course, assignment, folder)
-    write_set_up(course, assignment, folder)
+    write_set_up(source, GRADED_SCRIPT.findall(code), folder)
 
 
-def checked_in(course: Course, assignment: str) -> list[str]:
+def lesson_of(course: Course, assignment: Assignment) -> str | None:
+    lessons = {notebook.lesson for notebook in assignment.notebooks} - {None}
+    if len(lessons) > 1:
+        text = _("{folder} holds more than one lesson. Give each a folder of its own.")
+        raise UserError(text.format(folder=course.folder("source", assignment.name)))
+    return next(iter(lessons), None)
+
+
+def checked_in(assignment: Assignment) -> list[str]:
     """The exercises that a handout can check. Its cartlib has them blank."""
-    lesson, marked = lesson_of(course, assignment), exercises_of(course, assignment)
-    return [name for name in exercises() if name in marked or functions()[name].lesson == lesson]
+    lessons = {notebook.lesson for notebook in assignment.notebooks}
+    marked = {name for notebook in assignment.notebooks for name in notebook.exercises}
+    return [name for name in exercises() if name in marked or functions()[name].lesson in lessons]
 
 
-def code_in(course: Course, assignment: str) -> str:
-    """The code of an assignment's source notebooks."""
-    paths = sources_of(course, assignment)
-    cells = [cell for path in paths for cell in nbformat.read(path, as_version=4).cells]
-    return "\n".join(cell.source for cell in cells if cell.cell_type == "code")
-
-
-def problems_in(course: Course, assignment: str) -> set[str]:
-    """The kinds of problem that an assignment shows or takes answers to."""
-    code = code_in(course, assignment)
-    return {*SHOWS.findall(code), *ANSWERS.findall(code)}
-
-
-def write_blanked(course: Course, assignment: str, folder: Path) -> None:
+def write_blanked(course: Course, assignment: Assignment, folder: Path) -> None:
     """Write a cartlib in which only the lessons before the assignment's own are solved.
 
     A homework supplies the functions that it needs in its own cells. `c.Cartlib.solved` may hand
     out more.
     """
-    solved = course.config.Cartlib.get("solved", {}).get(assignment)
+    solved = course.config.Cartlib.get("solved", {}).get(assignment.name)
     if solved not in (None, *LESSONS):
         text = _("`c.Cartlib.solved` names {name}, which is not a lesson.")
         raise UserError(text.format(name=solved))
-    names, lessons = checked_in(course, assignment), list(LESSONS)
+    names, lessons = checked_in(assignment), list(LESSONS)
     own = lesson_of(course, assignment) or (names and functions()[names[0]].lesson)
-    is_homework = any("homework" in about(path) for path in sources_of(course, assignment))
-    count = lessons.index(own) if own and not is_homework else 0
+    about = [notebook.whole.metadata.get("cartlib", {}) for notebook in assignment.notebooks]
+    count = lessons.index(own) if own and not any("homework" in keys for keys in about) else 0
     later = lessons[max(count, lessons.index(solved) + 1 if solved else 0) :]
     write_cartlib(folder, exercises(later[0])[0] if later else None, names)
 
@@ -170,17 +126,16 @@ def copy_catalogues(package: Path, folder: Path) -> None:
         copy(package / catalogues, folder / package.name / catalogues, "exercises*")
 
 
-def write_set_up(course: Course, assignment: str, folder: Path) -> None:
-    """The requirements, the script that a notebook's first cell runs, and a README."""
-    source, code = course.folder("source", assignment), code_in(course, assignment)
+def write_set_up(source: Path, scripts: list[str], folder: Path) -> None:
+    """The requirements, the scripts that the notebooks' first cells run, and a README."""
     ours = requirements.for_kernel(requirements.imported_in(source))
     listed = source / "requirements.txt"
     theirs = listed.read_bytes().splitlines() if listed.exists() else []
     storage.write(folder / listed.name, b"\n".join([*theirs, *map(str.encode, ours), b""]))
-    for name in (scripts := GRADED_SCRIPT.findall(code)):
+    for name in scripts:
         write_script(folder, name, True, [*requirements.listed_in(listed), *ours])
     if not (source / "README.md").exists():
-        storage.write(folder / "README.md", readme(assignment, bool(scripts)))
+        storage.write(folder / "README.md", readme(source.name, bool(scripts)))
 
 
 def readme(assignment: str, has_first_cell: bool) -> str:

@@ -5,14 +5,17 @@ still there, in any spelling, shows a secret that nbgrader did not know to cut.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from nbformat import NotebookNode
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
+from traitlets.config import Config
 
-from autograder.classroom.release.texts import texts_in
+from autograder.classroom.assignment import Assignment, Notebook
+from autograder.classroom.course import Course
+from autograder.classroom.release.texts import cell_place, texts_in
 from autograder.errors import UserError
 from cartlib.i18n import _
 
@@ -36,7 +39,7 @@ OUR_PACKAGES = ("cartlib", "autograder")
 
 @dataclass(frozen=True)
 class Secret:
-    """A source cell from which something was cut. Its texts are squeezed."""
+    """A source cell from which something was cut. Its texts are without their layout."""
 
     place: str
     whole: str
@@ -50,21 +53,22 @@ class Secret:
         return found >= TELLING_LINES and 2 * found > sum(map(len, self.lines))
 
 
-def secrets_in(name: str, source: NotebookNode, handout: NotebookNode) -> Iterator[Secret]:
-    shown = squeezed("\n".join(cell.source for cell in handout.cells))
-    for number, (whole, blank) in enumerate(zip(source.cells, handout.cells, strict=True), 1):
-        lines = [squeezed(line) for line in FENCE.sub("", whole.source).splitlines()]
-        changes = SequenceMatcher(None, lines, list(map(squeezed, blank.source.splitlines())))
-        cut = [lines[i:j] for tag, i, j, _k, _l in changes.get_opcodes() if tag != "equal"]
-        place = _("{file}, cell {number}").format(file=name, number=number)
-        if any(map(any, cut)):
-            unseen = [line for part in cut for line in part if line not in shown]
-            yield Secret(place, "".join(lines), unseen)
+def secrets_in(notebook: Notebook) -> Iterator[Secret]:
+    shown = without_layout("\n".join(cell["source"] for cell in notebook.cells))
+    for number, (whole, blank) in enumerate(zip(notebook.source, notebook.cells, strict=True), 1):
+        lines = list(map(without_layout, FENCE.sub("", whole["source"]).splitlines()))
+        left = list(map(without_layout, blank["source"].splitlines()))
+        changes = SequenceMatcher(None, lines, left).get_opcodes()
+        cut = [line for tag, i, j, _k, _l in changes if tag != "equal" for line in lines[i:j]]
+        if any(cut):
+            place = cell_place(f"{notebook.name}.ipynb", number)
+            yield Secret(place, "".join(lines), [line for line in cut if line not in shown])
 
 
-def refuse_leaks(folder: Path, secrets: Iterable[Secret], seed: int) -> None:
+def refuse_secrets(course: Course, assignment: Assignment, folder: Path) -> None:
     """Raise UserError, naming each file and cell, if anything in the folder holds a secret."""
-    secrets, leaks = list(secrets), []
+    secrets = [secret for notebook in assignment.notebooks for secret in secrets_in(notebook)]
+    seed, leaks = course.settings.seed, []
     for path in sorted(filter(Path.is_file, folder.rglob("*"))):
         name = path.relative_to(folder)
         for place, text in texts_in(name.as_posix(), path.read_bytes()):
@@ -79,15 +83,24 @@ def refuse_leaks(folder: Path, secrets: Iterable[Secret], seed: int) -> None:
             "its `END`."
         )
         raise UserError(text.format(leaks="\n".join(leaks[:20])))
+    for notebook in assignment.notebooks:
+        refuse_lone_ends(notebook, course.config)
 
 
-def refuse_lone_ends(name: str, source: NotebookNode, begin: str, end: str) -> None:
+def refuse_lone_ends(notebook: Notebook, config: Config) -> None:
     """nbgrader drops a closing fence whose opening one is misspelt, and cuts nothing."""
-    for number, cell in enumerate(source.cells, 1):
-        if cell.source.count(end) > cell.source.count(begin):
-            text = _("Students would see what is above `{end}` in {place}. Add `{begin}`.")
-            place = _("{file}, cell {number}").format(file=name, number=number)
-            raise UserError(text.format(end=end, place=place, begin=begin))
+    tests, guides = ClearHiddenTests(config=config), ClearMarkScheme(config=config)
+    solutions = ClearSolutions(config=config)
+    for begin, end in [
+        (tests.begin_test_delimeter, tests.end_test_delimeter),
+        (guides.begin_mark_scheme_delimeter, guides.end_mark_scheme_delimeter),
+        (solutions.begin_solution_delimeter, solutions.end_solution_delimeter),
+    ]:
+        for number, cell in enumerate(notebook.source, 1):
+            if cell["source"].count(end) > cell["source"].count(begin):
+                text = _("Students would see what is above `{end}` in {place}. Add `{begin}`.")
+                place = cell_place(f"{notebook.name}.ipynb", number)
+                raise UserError(text.format(end=end, place=place, begin=begin))
 
 
 def leak_in(text: str, secrets: list[Secret], seed: int, may_have_fences: bool) -> str:
@@ -95,10 +108,10 @@ def leak_in(text: str, secrets: list[Secret], seed: int, may_have_fences: bool) 
         return _("the course's secret seed")
     if not may_have_fences and (fence := FENCE.search(text)):
         return _("the text beside `{line}`").format(line=fence[0].strip()[:60])
-    text = squeezed(text) if secrets else ""
+    text = without_layout(text) if secrets else ""
     found = next((secret for secret in secrets if secret.is_in(text)), None)
     return _("a copy of what is hidden in {place}").format(place=found.place) if found else ""
 
 
-def squeezed(text: str) -> str:
+def without_layout(text: str) -> str:
     return LAYOUT.sub("", text)

@@ -9,6 +9,7 @@ import lzma
 import re
 import zipfile
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from autograder.errors import UserError
 from cartlib.i18n import _
@@ -27,7 +28,7 @@ TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 def texts_in(name: str, data: bytes) -> Iterator[tuple[str, str]]:
     """Each part of a file, such as a cell or a member, with its place and its text."""
     try:
-        yield from parts_of(name, data)
+        yield from unpacked_texts(name, data)
     except UserError:
         raise
     except Exception as error:  # Each format's library has errors of its own.
@@ -38,7 +39,7 @@ def texts_in(name: str, data: bytes) -> Iterator[tuple[str, str]]:
         raise UserError(text.format(name=name, error=error)) from error
 
 
-def parts_of(name: str, data: bytes) -> Iterator[tuple[str, str]]:
+def unpacked_texts(name: str, data: bytes) -> Iterator[tuple[str, str]]:
     if data.startswith(b"PK\x03\x04"):  # The documents of Word and LibreOffice are zips too.
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for member in archive.namelist():
@@ -53,25 +54,29 @@ def parts_of(name: str, data: bytes) -> Iterator[tuple[str, str]]:
         yield name, "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(data)).pages)
     else:
         text = data.decode("utf-16" if data.startswith(b"\xff\xfe") else "utf-8-sig", "replace")
-        yield from cells_in(name, text) or [(name, plain(text))]
+        yield from cells_in(name, text) or [(name, without_markup(text))]
 
 
 def cells_in(name: str, text: str) -> list[tuple[str, str]]:
     """The cells of a notebook, whatever its file is called, with their outputs and metadata."""
     try:
         cells = json.loads(text)["cells"]
-        texts = ["".join(cell.pop("source")) + "\n" + plain(dumped(cell)) for cell in cells]
+        texts = list(map(cell_text, cells))
     except (ValueError, LookupError, TypeError, AttributeError):
         return []
-    place = _("{file}, cell {number}")
-    return [(place.format(file=name, number=k), text) for k, text in enumerate(texts, 1)]
+    return [(cell_place(name, number), text) for number, text in enumerate(texts, 1)]
 
 
-def dumped(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+def cell_place(file: str, number: int) -> str:
+    return _("{file}, cell {number}").format(file=file, number=number)
 
 
-def plain(text: str) -> str:
+def cell_text(cell: dict[str, Any]) -> str:
+    source = "".join(cell.pop("source"))
+    return f"{source}\n{without_markup(json.dumps(cell, ensure_ascii=False))}"
+
+
+def without_markup(text: str) -> str:
     """A text without the tags of a page, or the escaped line ends of JSON."""
     if text.lstrip().startswith("<"):
         text = html.unescape(TAG.sub("", LINE_END.sub("\n", text)))

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder import storage
-from autograder.classroom.assignment import Assignment, Notebook, Role, read_assignment
+from autograder.classroom.assignment import Assignment, Notebook, Role
 from autograder.classroom.course import Course
 from autograder.classroom.marking.own_tests.marking import OwnTests
 from autograder.classroom.marking.own_tests.runs import (
@@ -54,16 +54,16 @@ def own_tests(course: Course, assignment: Assignment) -> dict[str, OwnTests]:
     tested = [notebook for notebook in assignment.notebooks if has_tests(notebook)]
     if not tested:
         return {}
-    files = lay_out_files(course, assignment.name)
+    files = lay_out_files(course, assignment)
     return {
         notebook.name: rehearse(course, assignment.name, notebook, files) for notebook in tested
     }
 
 
-def require_gradable(course: Course, name: str) -> None:
+def require_gradable(course: Course, assignment: Assignment) -> None:
     """Before an assignment is handed out, raise any error that would stop its grading."""
     try:
-        own_tests(course, read_assignment(course, name))
+        own_tests(course, assignment)
     except WorkerError as error:
         raise UserError(str(error)) from error
 
@@ -72,12 +72,12 @@ def has_tests(notebook: Notebook) -> bool:
     return any(p.role == Role.TEST and p.cell["cell_type"] == "code" for p in notebook.parts)
 
 
-def lay_out_files(course: Course, name: str) -> Path:
+def lay_out_files(course: Course, assignment: Assignment) -> Path:
     """Copy the files that students have beside their notebooks. Tests see no more of the course."""
-    folder = course.records(name) / "handed_out"
+    folder = course.records(assignment.name) / "handed_out"
     shutil.rmtree(folder, ignore_errors=True)
-    handout.copy_files(course, name, folder)
-    handout.write_blanked(course, name, folder)
+    handout.copy_files(course, assignment.name, folder)
+    handout.write_blanked(course, assignment, folder)
     compileall.compile_dir(folder / "cartlib", quiet=2)
     return folder
 

@@ -3,29 +3,15 @@
 import html
 import re
 from functools import lru_cache
-from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
+from urllib.parse import quote, unquote
+from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
 
 MAX_FORMULA = 2000
 """The most characters in a formula. A longer formula stays text."""
 
-MATH = re.compile(r"<math\b.*?</math>", re.DOTALL)
-SHAPES = {
-    "mfrac": r"\frac{0}{1}",
-    "msqrt": r"\sqrt{{{all}}}",
-    "mroot": r"\sqrt[{1}]{0}",
-    "msub": "{0}_{1}",
-    "msup": "{0}^{1}",
-    "msubsup": "{0}_{1}^{2}",
-    "munder": r"\underset{1}{0}",
-    "mover": r"\overset{1}{0}",
-    "munderover": r"\overset{2}{{\underset{1}{0}}}",
-    "mtable": r"\begin{{matrix}}{all}\end{{matrix}}",
-    "mtr": r"{cells}\\",
-}
-"""Each of MathML's layouts in LaTeX."""
-SIGNS = {sign: f"\\{sign}" for sign in "{}%#&_$"} | {"\\": r"\backslash ", "^": r"\hat{}"}
+MATHML = re.compile(r'<math data-latex="([\w%.~/-]*)".*?</math>', re.DOTALL)
 
 # As in JupyterLab, a formula ends before a blank line and never reaches into `code`.
 BODY = rf"(?:[^\\`$\n]|\\[^`]|\n(?![ \t]*\n)){{1,{MAX_FORMULA}}}?"
@@ -52,8 +38,8 @@ TAGS = (
     "mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"
 )
 ATTRIBUTES = (
-    "accent columnalign display displaystyle fence form largeop linethickness lspace mathcolor "
-    "mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy width"
+    "accent columnalign data-latex display displaystyle fence form largeop linethickness lspace "
+    "mathcolor mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy width"
 )
 
 
@@ -76,26 +62,18 @@ def mathml(latex: str, is_displayed: bool) -> str | None:
             element.text = html.unescape(element.text or "")  # Symbols come as "&#x3B1;".
             if re.match(r"\\[a-zA-Z]", element.text):  # An unknown command.
                 return None
+        source = f"$${latex}$$" if is_displayed else f"${latex}$"
+        formula.attrib = {"data-latex": quote(source), **formula.attrib}
         return tostring(formula, encoding="unicode", short_empty_elements=False)
     # The converter's errors have no base class, and include IndexError and RecursionError.
     except Exception:
         return None
 
 
-def for_mathjax(formula: re.Match[str]) -> str:
-    """Jupyter strips MathML's tags from a downloaded notebook, which would make 1/2 into 12."""
-    try:
-        text = latex(fromstring(formula[0].replace("&nbsp;", " ")))
-    except (ParseError, IndexError, RecursionError):
-        return formula[0]
-    return f'<span class="mathjax_process">${html.escape(text)}$</span>'
+def for_mathjax(page: str) -> str:
+    """The page with its formulas as LaTeX again, for a notebook.
 
-
-def latex(element: Element) -> str:
-    text = (element.text or "").translate(str.maketrans(SIGNS))
-    if element.tag == "mtext" or (element.tag == "mi" and len(text) > 1):
-        return r"\mathrm{" + text.replace(" ", r"\ ") + "}"
-    parts = list(map(latex, element))
-    braced = [f"{{{part}}}" for part in parts]
-    shape = SHAPES.get(element.tag, "{all}")
-    return text + shape.format(*braced, all="".join(parts), cells="&".join(parts))
+    Jupyter strips MathML's tags from a downloaded notebook, which would make 1/2 into 12.
+    """
+    span = '<span class="mathjax_process">{}</span>'
+    return MATHML.sub(lambda found: span.format(html.escape(unquote(found[1]))), page)

@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbconvert.filters import markdown2html
 
-from autograder.classroom.outputs import formgrader
-from autograder.classroom.rendering import code, markdown
+from autograder.rendering.markup import code, markdown
 
 DOT = (
     "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk"
@@ -135,7 +134,3 @@ def test_html_stays_harmless_even_through_the_formgraders_markdown(pieces):
     page = markdown("".join(pieces), {"dot.png": DOT, "page.html": "data:text/html;base64,AAAA"})
     assert_harmless(page)
     assert_harmless(markdown2html(str(page)))
-
-
-def test_a_notice_in_the_formgrader_is_text():
-    assert "&lt;script&gt;.ipynb" in formgrader.notice("<script>.ipynb is not a notebook.")

@@ -17,7 +17,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from autograder import storage
-from autograder.classroom import formulas
+from autograder.rendering import formulas
 
 MAX_COLOURED = 4000
 """The most characters of code to colour. Colouring takes quadratic time on some texts."""
