@@ -1,5 +1,7 @@
 """The language of figures, tables and messages. Translations are gettext catalogues."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +22,17 @@ def set_language(language: str) -> None:
 def get_language() -> str:
     """The code of the current language."""
     return _language
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Speak another language for the length of a `with` block."""
+    spoken = _language
+    set_language(language)
+    try:
+        yield
+    finally:
+        set_language(spoken)
 
 
 def _(english: str) -> str:

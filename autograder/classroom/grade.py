@@ -14,9 +14,6 @@ from autograder.classroom.course import Course
 from autograder.classroom.gradebook.entries import Book
 from autograder.classroom.intake import filing
 from autograder.classroom.intake.plan import GradeRequest, Plan, make_plan
-from autograder.classroom.markers.answers import answers_in
-from autograder.classroom.markers.table import MarksFile, read_marks_file
-from autograder.classroom.markers.taking import reminders, take_files
 from autograder.classroom.marking.changed import mark_changed
 from autograder.classroom.marking.marker import Marker
 from autograder.classroom.marks.whole_class import marks_of
@@ -25,6 +22,9 @@ from autograder.classroom.outputs.summary import RunSummary
 from autograder.classroom.platforms.known import to_keep
 from autograder.classroom.reckoning import facts_of, show_in_gradebook
 from autograder.classroom.records import Ledger
+from autograder.classroom.written_csv.reading import MarksFile, read_marks_file
+from autograder.classroom.written_csv.taking import reminders, take_files
+from autograder.classroom.written_csv.writing import answers_in
 from cartlib.i18n import _
 
 

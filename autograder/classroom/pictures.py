@@ -56,8 +56,7 @@ class Album:
 
 
 def digest_of(cell: SavedCell) -> str:
-    """A digest that changes with a cell's text or pictures, but not with merely running it
-    again."""
+    """A digest of a cell's text and pictures. To run the cell again does not change it."""
     shown = [cell.stored.get("attachments") or None, *plots(cell.stored)]
     return storage.digest(cell.text, shown)[:12]
 
@@ -86,9 +85,8 @@ def uri_of(bundle: Any) -> str:
     """Jupyter keeps a picture in base64, but for an SVG output, which is text."""
     for kind in KINDS:
         if data := joined(as_dict(bundle).get(kind)):
-            return (
-                f"data:{kind};base64,{b64encode(data.encode()).decode() if '<' in data else data}"
-            )
+            encoded = b64encode(data.encode()).decode() if "<" in data else data
+            return f"data:{kind};base64,{encoded}"
     return ""
 
 
@@ -97,10 +95,7 @@ def as_dict(value: Any) -> dict[str, Any]:
 
 
 def joined(value: Any) -> str:
-    """A notebook's text as one string.
-
-    It is stored as a string, a list of lines or, if damaged, anything.
-    """
+    """A notebook's text, which is stored as a string, a list of lines or, if damaged, anything."""
     lines = value if isinstance(value, list) else [value]
     text = "".join(line for line in lines if isinstance(line, str))
     return text.encode(errors="replace").decode()

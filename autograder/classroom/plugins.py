@@ -21,9 +21,9 @@ from autograder.classroom.marking.marker import Marker
 from autograder.classroom.marking.own_tests import rehearsal
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.marks.whole_class import marks_of
+from autograder.classroom.outline import OutlineQuestion, questions_of
 from autograder.classroom.outputs.feedback import feedback
 from autograder.classroom.outputs.formgrader import write_marked_notebooks
-from autograder.classroom.outputs.outline import OutlineQuestion, questions_of
 from autograder.classroom.reckoning import facts_of, show_in_gradebook
 from autograder.classroom.release import handout
 from autograder.classroom.text import as_csv

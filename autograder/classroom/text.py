@@ -1,7 +1,8 @@
-"""Numbers, lists and tables as text, for messages and for spreadsheets."""
+"""Numbers, lists, code and tables as text, for messages and for spreadsheets."""
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,6 +17,17 @@ def points(score: float | None) -> str:
 def first_few(names: Iterable[object]) -> str:
     unique = list(dict.fromkeys(map(str, names)))
     return ", ".join(unique if len(unique) <= MAX_NAMED else [*unique[:MAX_NAMED], "…"])
+
+
+def squeezed(text: str) -> str:
+    """The text with one space for each run of white space."""
+    return " ".join(text.split())
+
+
+def fenced(code: str, language: str) -> str:
+    """The code as a block of Markdown."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}{language}\n{code}\n{fence}"
 
 
 def as_csv(rows: Iterable[Iterable[Any]]) -> bytes:

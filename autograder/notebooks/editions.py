@@ -175,6 +175,15 @@ def practice_cells(lesson: str, edition: Edition, setup: str) -> list[NotebookNo
     ]
 
 
+OTHER_PROMPTS = (
+    "YOUR ANSWER HERE",
+    "在此作答",
+    "*Double-click this cell and write your answer here.*",
+    "*双击这个单元格，在这里写下你的回答。*",
+)
+"""The other texts of an empty written answer, in nbgrader's handouts and in stored notebooks."""
+
+
 def answer_prompt() -> str:
     """The text of an empty written answer.
 

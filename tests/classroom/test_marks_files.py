@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.classroom.markers.table import read_marks_file
+from autograder.classroom.written_csv.reading import read_marks_file
 from tests.classroom.asking import insert_after, pasted, picture, set_points
 from tests.classroom.school import FULL, LESSON, School, rows_of, zipped
 

@@ -7,9 +7,9 @@ from nbgrader.utils import notebook_hash
 from autograder.classroom.assignment import read_assignment
 from autograder.classroom.course import Course
 from autograder.classroom.marks.mark import Mark
+from autograder.classroom.outline import headed
 from autograder.classroom.outputs import formgrader
 from autograder.classroom.outputs.changes import Change
-from autograder.classroom.outputs.outline import headed
 from autograder.classroom.outputs.report import histogram, report
 from autograder.classroom.records import Receipt
 from tests.classroom.school import FULL, LESSON, PURITY

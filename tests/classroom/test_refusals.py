@@ -94,7 +94,7 @@ def test_a_zip_whose_sizes_could_not_be_held_to(school):
 def test_a_markers_file_past_the_limit(school, monkeypatch):
     school.grade({"a.ipynb": school.notebook(written="Because.")})
     shutil.copy(school.grades / "written.csv", school.root / "mine.csv")
-    monkeypatch.setattr("autograder.classroom.markers.table.MAX_MEGABYTES", 0)
+    monkeypatch.setattr("autograder.classroom.written_csv.reading.MAX_MEGABYTES", 0)
     assert "or split it" in refused(school, "grade", LESSON, "--marks", "mine.csv")
 
 

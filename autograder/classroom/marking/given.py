@@ -2,23 +2,17 @@
 
 import keyword
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher, get_close_matches
 from functools import cache, cached_property
 from itertools import count, islice, pairwise
 
 from autograder.classroom.assignment import Cells, Notebook, Part, part_id
+from autograder.classroom.text import squeezed
 from autograder.notebooks import editions
 from autograder.notebooks.saved import SavedCell
-from cartlib.i18n import LANGUAGES, get_language, set_language
+from cartlib.i18n import LANGUAGES, speaking
 
-OLDER_PROMPTS = (  # Notebooks made by version 0.1.0 are still handed in.
-    "YOUR ANSWER HERE",
-    "在此作答",
-    "*Double-click this cell and write your answer here.*",
-    "*双击这个单元格，在这里写下你的回答。*",
-)
 TOKEN = re.compile(r"[A-Za-z0-9]+|\n|\S")
 """A word, a line's end or any other character: Chinese has no spaces."""
 COMMENT = re.compile(r"(^|\s)#+\s*\w")
@@ -58,7 +52,7 @@ class Given:
         self.notebook, self.cells = notebook, cells
         self.handout = given_cells(notebook.cells)
         self.editions = editions_of(notebook.lesson) if notebook.lesson else []
-        self.known = dict.fromkeys(OLDER_PROMPTS, GivenCell("", False, "", None))
+        self.known = dict.fromkeys(editions.OTHER_PROMPTS, GivenCell("", False, "", None))
         self.known |= {squeezed(t): GivenCell(t, False, "", None) for t in notebook.given_texts}
         for edition in [*self.editions, self.handout]:
             self.known |= {squeezed(cell.text): cell for cell in edition}
@@ -193,10 +187,6 @@ def stub_of(part: Part) -> list[str]:
     return [line.strip() for line in part.cell["source"].splitlines() if line not in part.model]
 
 
-def squeezed(text: str) -> str:
-    return " ".join(text.split())
-
-
 def given_cells(cells: Cells) -> list[GivenCell]:
     found, above = [], frozenset[str]()
     for cell in cells:
@@ -210,22 +200,14 @@ def given_cells(cells: Cells) -> list[GivenCell]:
 
 @cache
 def editions_of(lesson: str) -> list[list[GivenCell]]:
-    spoken = get_language()
-    try:
-        return [edition for language in LANGUAGES for edition in editions_in(lesson, language)]
-    finally:
-        set_language(spoken)
-
-
-def editions_in(lesson: str, language: str) -> Iterator[list[GivenCell]]:
-    """A lesson's prose and code for a learner, and then for a class, where they mark places."""
-    set_language(language)
-    learner = given_cells(editions.notebook(lesson, "learner", is_portable=True).cells)
-    graded = given_cells(editions.notebook(lesson, "graded").cells)
-    prompt = editions.answer_prompt()
-    labels = {prompt: "written"}
-    yield [
-        GivenCell(PRACTICE.sub("", c.text), c.is_code, labels.get(c.text, ""), None)
-        for c in learner
-    ]
-    yield graded
+    """A lesson in each language: a learner's edition, which marks no place, and then a class's."""
+    found = []
+    for language in LANGUAGES:
+        with speaking(language):
+            learner = editions.notebook(lesson, "learner", is_portable=True).cells
+            labels, loose = {editions.answer_prompt(): "written"}, []
+            for cell in learner:
+                text, is_code = PRACTICE.sub("", cell.source), cell.cell_type == "code"
+                loose.append(GivenCell(text, is_code, labels.get(cell.source, ""), None))
+            found += [loose, given_cells(editions.notebook(lesson, "graded").cells)]
+    return found

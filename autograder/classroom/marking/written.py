@@ -11,6 +11,7 @@ from autograder.classroom.assignment import Notebook, Part, Role
 from autograder.classroom.intake.student_notebook import StudentNotebook
 from autograder.classroom.marking.given import Given, is_prose
 from autograder.classroom.records import MAX_TEXT, Result, clipped
+from autograder.classroom.text import fenced
 from autograder.notebooks.saved import SavedCell
 from autograder.syllabus import exercises
 from cartlib.i18n import _
@@ -81,8 +82,7 @@ class AnswerFinder:
         return answers, {k: text for k, text in notes.items() if text}
 
     def places(self, part: Part) -> list[int]:
-        """The positions of a part's cell and of new cells beside it or, with none, of the
-        question."""
+        """The positions of a part's cell and the new cells beside it, or else of its question."""
         gap = self.gap(part)
         own = [k for k in self.typed if self.cells[k].label == part.id]
         question = [k for k in self.typed if k == gap.start - 1 and not self.cells[k].is_code]
@@ -117,7 +117,7 @@ class AnswerFinder:
         return self.given.prose_in(text) if is_code and not is_work else text
 
     def doubt(self, part: Part, notes: Pieces) -> str:
-        """Why a part with no answer in its place may not deserve 0, if it may not."""
+        """Any reason not to give 0 to a part that has no answer in its place."""
         if not self.has_question(part):
             return _("This question's cell is not in the notebook, which may be an older handout.")
         if notes:
@@ -149,8 +149,3 @@ def is_python(text: str) -> bool:
     first = text.strip().partition("\n")[0]
     has_signs = any(sign in first for sign in "=(") or first.startswith(("import ", "from ", "%"))
     return first.startswith("#") or "\n    " in text or (has_signs and not is_prose(first))
-
-
-def fenced(code: str, language: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return f"{fence}{language}\n{code}\n{fence}"

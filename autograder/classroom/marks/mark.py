@@ -38,8 +38,7 @@ class Mark:
     entries: Entries = field(default_factory=Entries)
     identity: Identity = field(default_factory=Identity)
     parts: dict[str, float | None] = field(default_factory=dict)
-    """Each part's points, by its key. None if unmarked, or if the mark is out of range or of
-    date."""
+    """Each part's points, by its key. None if the mark is missing, out of range or outdated."""
     penalties: dict[str, float] = field(default_factory=dict)
     """The penalty for lateness, by notebook."""
     is_late: bool = False
@@ -149,9 +148,8 @@ def mark_of(
     deadline: Deadline,
 ) -> Mark:
     receipt, student, parts = submission.receipt, submission.student, assignment.graded
-    result = submission.result or Result(
-        "", _("It has not been graded. Run `cartlib grade` on it.")
-    )
+    ungraded = _("It has not been graded. Run `cartlib grade` on it.")
+    result = submission.result or Result("", ungraded)
     mark = Mark(receipt, assignment.max_score, None, student, result, entries, identity)
     mark.parts = {part.key: mark.counted(part) for part in parts}
     seconds = deadline.seconds_late(receipt.time, entries.extension)

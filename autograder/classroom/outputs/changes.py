@@ -78,17 +78,14 @@ def compare(
 
 
 def standing(course: Course, assignment: Assignment, mark: Mark) -> Standing:
-    folder, history = (
-        course.folder("submitted", assignment.name, mark.student),
-        mark.receipt.history,
-    )
+    folder = course.folder("submitted", assignment.name, mark.student)
     entries = {part.title: mark.entry(part) for part in assignment.graded}
     return Standing(
         student=mark.who,
         score=points(mark.score),
         state="review" if mark.score is None else "final" if mark.is_final else "pending",
         work=storage.digest(*(path.read_bytes() for path in sorted(folder.glob("*.ipynb")))),
-        latest=history[-1].fingerprint if history else "",
+        latest=mark.receipt.history[-1].fingerprint if mark.receipt.history else "",
         penalty=mark.penalty,
         maxima={part.title: part.points for part in assignment.graded},
         automatic={title: entry.auto_score for title, entry in entries.items()},

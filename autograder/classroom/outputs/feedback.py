@@ -9,8 +9,8 @@ from autograder import storage
 from autograder.classroom.assignment import Assignment, Part, Role
 from autograder.classroom.course import Course
 from autograder.classroom.marks.mark import Mark
-from autograder.classroom.outputs.outline import OutlineQuestion
-from autograder.classroom.outputs.pages import render
+from autograder.classroom.outline import OutlineQuestion
+from autograder.classroom.outputs import TEMPLATES
 from autograder.classroom.platforms.download import TIMESTAMP
 from autograder.classroom.text import points
 from autograder.rendering import markup
@@ -21,11 +21,11 @@ SECRET = "submission_secret.txt"
 
 @dataclass(frozen=True)
 class FeedbackBlock:
-    """Something that is shown below a question."""
+    """An answer, a verdict or a comment, as it is shown below a question."""
 
-    kind: str
-    label: str
-    html: Markup
+    style: str
+    content: str
+    label: str = ""
     score: str = ""
 
 
@@ -38,13 +38,9 @@ class Section:
 
 def feedback(assignment: Assignment, questions: list[OutlineQuestion], mark: Mark) -> str:
     sections = [section(question, mark) for question in questions]
-    return render(
-        "feedback.html",
-        words={"title": _("Feedback on {lesson}").format(lesson=assignment.name)},
-        mark=mark,
-        remarks=list(remarks(mark)),
-        sections=[found for found in sections if found.score or found.blocks],
-        has_several_notebooks=len(assignment.notebooks) > 1,
+    shown = [found for found in sections if found.score or found.blocks]
+    return TEMPLATES.get_template("feedback.html").render(
+        assignment=assignment, mark=mark, remarks=list(remarks(mark)), sections=shown
     )
 
 
@@ -64,54 +60,41 @@ def write_feedback(course: Course, assignment: Assignment, mark: Mark, page: str
 
 
 def section(question: OutlineQuestion, mark: Mark) -> Section:
+    comments = [
+        FeedbackBlock("remark", markup.markdown(text), _("Your instructor's comment"))
+        for part in question.parts
+        if (text := mark.entry(part).manual_comment)
+    ]
     if mark.score is None:  # Any answers and verdicts may be those of an earlier notebook.
-        blocks = [block for part in question.parts for block in comment(part, mark)]
-        return Section(question, "", blocks)
-    blocks = [block for part in question.parts for block in work(question, part, mark)]
-    comments = [block for part in question.parts for block in comment(part, mark)]
+        return Section(question, "", comments)
+    blocks = [block for part in question.parts for block in blocks_of(question, part, mark)]
     return Section(question, score(question.graded, mark), blocks + comments)
 
 
-def work(question: OutlineQuestion, part: Part, mark: Mark) -> Iterator[FeedbackBlock]:
+def blocks_of(question: OutlineQuestion, part: Part, mark: Mark) -> Iterator[FeedbackBlock]:
     """A part's answer or visible tests, and the verdict on it."""
     own_score = score([part], mark) if len(question.graded) > 1 else ""
     answer, ruling = mark.result.answers.get(part.title), mark.result.rulings.get(part.title)
     if part.key in question.prefaces:
-        yield FeedbackBlock("prose", "", question.prefaces[part.key])
+        yield FeedbackBlock("prose", question.prefaces[part.key])
     if part.role == Role.TEST:
         visible = part.cell["source"].strip()
-        yield FeedbackBlock(
-            "code", _("Tests"), markup.code(visible) if visible else Markup(), own_score
-        )
+        yield FeedbackBlock("code", visible and markup.code(visible), _("Tests"), own_score)
     elif answer and part.is_manual:
         shown = markup.markdown(answer, mark.result.pictures)
-        yield FeedbackBlock("answer", _("Your answer"), shown, own_score)
-    # Checks and problems show their own answers.
-    elif answer and part.role not in (Role.CHECK, Role.PROBLEM):
-        yield FeedbackBlock("code", _("Your answer"), markup.code(answer))
+        yield FeedbackBlock("answer", shown, _("Your answer"), own_score)
+    elif answer and part.role not in (Role.CHECK, Role.PROBLEM):  # Their rulings show the answers.
+        yield FeedbackBlock("code", markup.code(answer), _("Your answer"))
     elif answer == "" and not ruling and part.key not in mark.result.doubts:
-        yield FeedbackBlock("quiet", "", Markup.escape(_("No answer.")), own_score)
+        yield FeedbackBlock("quiet", _("No answer."), score=own_score)
     if ruling and part.points is not None:
         if mark.may_see(part, ruling):
-            yield FeedbackBlock("verdict", "", Markup(ruling.html))
+            yield FeedbackBlock("verdict", Markup(ruling.html))
         else:
             text = _("The working is not shown, because it is not certain that `{id}` is your id.")
-            yield FeedbackBlock(
-                "quiet", "", markup.line(text.format(id=ruling.id.replace("`", "")))
-            )
+            yield FeedbackBlock("quiet", markup.line(text.format(id=ruling.id.replace("`", ""))))
         if mark.is_by_hand(part):
-            yield FeedbackBlock(
-                "quiet", "", Markup.escape(_("Your instructor set this mark by hand."))
-            )
-
-
-def comment(part: Part, mark: Mark) -> Iterator[FeedbackBlock]:
-    """The marker's comment.
-
-    nbgrader keeps a comment for each answer and task, and none for tests.
-    """
-    if text := mark.entry(part).manual_comment:
-        yield FeedbackBlock("remark", _("Your instructor's comment"), markup.markdown(text))
+            yield FeedbackBlock("quiet", _("Your instructor set this mark by hand."))
 
 
 def score(parts: list[Part], mark: Mark) -> str:

@@ -16,15 +16,12 @@ OTHER_OUTPUTS = (
 
 
 def write_sheet(course: Course, facts: Facts, marks: list[Mark]) -> tuple[list[Path], list[str]]:
-    """Returns the file, if there is a sheet, and any note for the instructor."""
+    """Write the filled sheet. Returns its file, if any, and any note for the instructor."""
     name, sheet, sent = facts.assignment.name, facts.sheet, facts.sent
     folder = course.grades(name)
     path, earlier = sheet and place_for(sheet, folder, sent), folder / storage.on_disk(sent.name)
-    if (
-        earlier != path
-        and earlier.is_file()
-        and storage.digest(earlier.read_bytes()) == sent.digest
-    ):
+    is_ours = earlier.is_file() and storage.digest(earlier.read_bytes()) == sent.digest
+    if is_ours and earlier != path:
         earlier.unlink()  # The earlier copy would go stale.
     if not (sheet and path):
         note = _("The filled sheet is not up to date. Give --sheet once more to refresh it.")

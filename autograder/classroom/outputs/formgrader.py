@@ -5,24 +5,20 @@ It is made anew, so nothing that a student did to cells, metadata or outputs can
 
 import html
 import json
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from autograder import storage
 from autograder.classroom.assignment import Assignment, Notebook, Part, Role
 from autograder.classroom.course import Course
-from autograder.classroom.marking.written import fenced
 from autograder.classroom.marks.mark import Mark
+from autograder.classroom.outline import guide_of, question_of
 from autograder.classroom.pictures import Album
 from autograder.classroom.records import Result
 from autograder.notebooks.editions import KERNEL
 from autograder.rendering.markup import markdown
 from cartlib.i18n import _
 
-MARKERS = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME|HIDDEN TESTS).*\n?", re.MULTILINE)
-MARK_SCHEME = re.compile(r"BEGIN MARK SCHEME.*?\n(.*?)^[^\n]*END MARK SCHEME", re.M | re.DOTALL)
-LAST_HEADING = re.compile(r".*^(?=#+ )", re.MULTILINE | re.DOTALL)
 PAGE_STYLE = """<style>
 #notebook .prompt, #notebook .anchor-link { display: none }
 #notebook .output_wrapper { margin: -0.6em 0 2.5em }
@@ -85,28 +81,6 @@ def judged_cell(part: Part, mark: Mark) -> dict[str, Any]:
         data = {"text/html": warning + ruling.html, "text/plain": ruling.status}
         cell = cell | {"outputs": [{"output_type": "display_data", "data": data, "metadata": {}}]}
     return cell
-
-
-def question_of(part: Part, notebook: Notebook, album: Album) -> str:
-    """As Markdown: a task's own text, or the prose above an answer from its last heading on."""
-    if part.role == Role.TASK:
-        return as_markdown(part.cell["source"], part, album)
-    cell = next((cell for cell in notebook.cells if cell["source"] == part.question), {})
-    question = album.pasted(LAST_HEADING.sub("", part.question, count=1), cell)
-    kept = [line for line in part.cell["source"].splitlines() if line in part.model]
-    inside = "" if part.cell["cell_type"] == "code" else "\n".join(kept)
-    return f"{question}\n\n{album.pasted(inside, part.cell)}".strip()
-
-
-def guide_of(part: Part, album: Album) -> str:
-    """As Markdown: a task's mark scheme, or the model answer."""
-    guide = "\n".join(MARK_SCHEME.findall(part.model)) if part.role == Role.TASK else part.model
-    return as_markdown(MARKERS.sub("", guide).strip(), part, album)
-
-
-def as_markdown(text: str, part: Part, album: Album) -> str:
-    is_code = part.cell["cell_type"] == "code"
-    return fenced(text, "python") if text and is_code else album.pasted(text, part.cell)
 
 
 def prose(source: str) -> dict[str, Any]:

@@ -12,17 +12,17 @@ from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.marks.whole_class import Facts
+from autograder.classroom.outline import questions_of
 from autograder.classroom.outputs import changes, similar
 from autograder.classroom.outputs.feedback import feedback, write_feedback
 from autograder.classroom.outputs.filled_sheet import write_sheet
 from autograder.classroom.outputs.formgrader import write_marked_notebooks
-from autograder.classroom.outputs.outline import questions_of
 from autograder.classroom.outputs.report import report, tallies_for
-from autograder.classroom.outputs.written_csv import write_written_csv
 from autograder.classroom.platforms.known import PLATFORMS
 from autograder.classroom.similarity.blanks import blanks_of
 from autograder.classroom.similarity.matches import find_matches
 from autograder.classroom.text import as_csv, points
+from autograder.classroom.written_csv.writing import write_written_csv
 from cartlib.i18n import _
 
 
@@ -104,9 +104,8 @@ def reached_by_upload(assignment: Assignment, marks: list[Mark]) -> Collection[s
 
 
 def write_errors(path: Path, marks: list[Mark]) -> None:
-    if errors := [
-        f"{mark.who}\n{mark.result.traceback}" for mark in marks if mark.result.traceback
-    ]:
+    errors = [f"{mark.who}\n{mark.result.traceback}" for mark in marks if mark.result.traceback]
+    if errors:
         storage.write(path, "\n".join(errors).encode(errors="replace"))
     else:
         path.unlink(missing_ok=True)

@@ -8,11 +8,10 @@ from markupsafe import Markup
 
 from autograder.classroom.assignment import Assignment, Part
 from autograder.classroom.marks.mark import Mark
+from autograder.classroom.outline import OutlineQuestion
+from autograder.classroom.outputs import TEMPLATES
 from autograder.classroom.outputs.changes import Change
-from autograder.classroom.outputs.outline import OutlineQuestion
-from autograder.classroom.outputs.pages import counts, render
 from autograder.classroom.records import Result
-from autograder.classroom.text import points
 from cartlib.i18n import _
 
 MAX_MISTAKES = 3
@@ -20,7 +19,7 @@ BARS = 12
 
 
 @dataclass
-class Tally:
+class PartTally:
     """How a class did on one part, by the marks in the gradebook."""
 
     part: Part
@@ -54,18 +53,13 @@ class Tally:
         others = sum(named.keys().isdisjoint(made) for made in self.failures)
         return [*top, (others, _("Other wrong answers."))] if top and others else top
 
-    def mean(self) -> str:
-        if not self.scores:
-            return ""
-        mean = sum(self.scores) / len(self.scores)
-        return _("mean {mean} of {points}").format(
-            mean=points(mean), points=points(self.part.points)
-        )
+    def mean(self) -> float:
+        return sum(self.scores) / len(self.scores)
 
 
-def tallies_for(questions: list[OutlineQuestion], marks: list[Mark]) -> list[Tally]:
+def tallies_for(questions: list[OutlineQuestion], marks: list[Mark]) -> list[PartTally]:
     tallies = [
-        Tally(part, question.heading, f"({number})" if len(question.graded) > 1 else "")
+        PartTally(part, question.heading, f"({number})" if len(question.graded) > 1 else "")
         for question in questions
         for number, part in enumerate(question.graded, start=1)
     ]
@@ -92,35 +86,13 @@ def status_of(part: Part, score: float | None, result: Result) -> str:
 def report(
     assignment: Assignment,
     marks: list[Mark],
-    tallies: list[Tally],
+    tallies: list[PartTally],
     changes: list[Change],
     copies: Markup,
 ) -> str:
     scores = [mark.score for mark in marks if mark.score is not None]
-    words = {
-        "title": _("Class report on {lesson}").format(lesson=assignment.name),
-        "attention": _("Who needs your attention"),
-        "nobody": _("Nobody."),
-        "late": _("Late."),
-        "more": _("{count} more"),
-        "changes": _("Marks that have changed since the last run"),
-        "spread": _("The spread of marks"),
-        "axis": _(
-            "Students by score, out of {points}. Answers that are still to be marked count as 0."
-        ).format(points=points(assignment.max_score)),
-        "mistakes": _("What to teach again"),
-    }
-    statuses = {
-        "passed": _("with full marks"),
-        "partial": _("with some marks"),
-        "failed": _("with no marks"),
-        "not_started": _("not started"),
-        "pending": _("not marked yet"),
-    }
-    return render(
-        "report.html",
-        words=words,
-        statuses=statuses,
+    return TEMPLATES.get_template("report.html").render(
+        assignment=assignment,
         counts=counts(marks),
         concerns=by_concern(marks),
         late=[mark for mark in marks if mark.is_late],
@@ -128,8 +100,17 @@ def report(
         copies=copies,
         bars=histogram(scores, assignment.max_score),
         tallies=tallies,
-        has_several_notebooks=len(assignment.notebooks) > 1,
     )
+
+
+def counts(marks: list[Mark]) -> list[tuple[int, str]]:
+    """How many marks are in each state, with the state's words."""
+    return [
+        (sum(mark.is_final for mark in marks), _("final")),
+        (sum(mark.is_pending for mark in marks), _("with an answer still to mark")),
+        (sum(mark.score is None for mark in marks), _("to review")),
+        (sum(mark.is_late for mark in marks), _("late")),
+    ]
 
 
 def by_concern(marks: list[Mark]) -> list[tuple[str, list[Mark]]]:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from scipy.cluster.hierarchy import DisjointSet
 
 from autograder.classroom.marks.mark import Mark
-from autograder.classroom.outputs.pages import render
+from autograder.classroom.outputs import TEMPLATES
 from autograder.classroom.platforms.moodle import group_of
 from autograder.classroom.similarity.fragments import Fragment
 from autograder.classroom.similarity.matches import Known, Match, Pair, Work
@@ -67,18 +67,7 @@ def similar_section(matches: list[Match], marks: list[Mark]) -> Markup:
         for key, found in sections.items()
         if found
     ]
-    words = {
-        "title": _("Work that may be copied"),
-        "about": _(
-            "This is evidence for you to weigh: it changes no mark, and students do not see it. "
-            "What two answers share is highlighted, whatever their names and layout. Short "
-            "functions can be alike by chance, and a match does not say who copied."
-        ),
-        "nobody": _("No work closely matches a known answer or a classmate's."),
-        "more": _("{count} more"),
-        "full": _("The report has no room for these answers. The notebooks are in submitted/."),
-    }
-    return Markup(render("similar.html", words=words, sections=headed))
+    return Markup(TEMPLATES.get_template("similar.html").render(sections=headed))
 
 
 def heading(source: Known | str, count: int) -> str:

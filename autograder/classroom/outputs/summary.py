@@ -8,7 +8,7 @@ from autograder.classroom.assignment import Assignment
 from autograder.classroom.intake.plan import Plan
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.outputs.outputs import Outputs
-from autograder.classroom.outputs.pages import counts
+from autograder.classroom.outputs.report import counts
 from autograder.classroom.platforms.known import PLATFORMS
 from autograder.classroom.text import first_few, points
 from cartlib.i18n import _

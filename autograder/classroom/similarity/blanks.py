@@ -1,7 +1,7 @@
 """The texts to compare: the places where students write, the given text, and the known answers."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -11,7 +11,7 @@ from autograder.classroom.similarity.fragments import Fragment, code_fragments, 
 from autograder.exercises import exercise
 from autograder.notebooks import editions
 from autograder.syllabus import LESSONS, SOLUTION, functions, solved
-from cartlib.i18n import LANGUAGES, get_language, set_language
+from cartlib.i18n import LANGUAGES, get_language, speaking
 
 FENCED = re.compile(r"^(`{3,})(\w*)\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
 INLINE_CODE = re.compile(r"`([^`\n]+)`")
@@ -52,51 +52,37 @@ def blanks_of(assignment: Assignment) -> list[ComparedBlank]:
 
 def blanks_in(notebook: Notebook) -> Iterator[ComparedBlank]:
     lessons = {notebook.lesson, *(functions()[name].lesson for name in notebook.exercises)}
-    public = [
-        e for name in LESSONS if name in lessons for e in public_editions(name, get_language())
-    ]
-    prose = [cell for cells in public for cell in cells if not part_id(cell)]
-    hints = [hint for name in notebook.exercises for hint in exercise(name).hints]
-    texts = [*hints, *notebook.given_texts, *(cell["source"] for cell in [*notebook.cells, *prose])]
-    texts += [SOLUTION.sub("pass", cell["source"]) for cell in code_cells(public)]
+    spoken = get_language()
+    public = [cell for name in LESSONS if name in lessons for cell in public_cells(name, spoken)]
+    texts = [hint for name in notebook.exercises for hint in exercise(name).hints]
+    texts += [*notebook.given_texts, *(cell["source"] for cell in notebook.cells)]
+    texts += [cell.source for cell in public if not part_id(cell)]
+    texts += [SOLUTION.sub("pass", cell.source) for cell in public if cell.cell_type == "code"]
     given = frozenset[str]().union(*map(keys_in, texts))
     asked = {part.id: set(DEFINED.findall(part.cell["source"])) for part in notebook.parts}
     for part in notebook.parts:
         others = frozenset().union(*asked.values()) - asked[part.id]
-        known = [cell["source"] for cells in public for cell in cells if part_id(cell) == part.id]
-        model = MARKER.sub("", part.model).strip()
-        if part.role == Role.EXERCISE:
-            yield ComparedBlank(
-                part, True, given, others, [solved(text) for text in known], [model]
-            )
-        elif part.role == Role.CODE:
-            yield ComparedBlank(part, True, given, others, [], [model])
+        known = [cell.source for cell in public if part_id(cell) == part.id]
+        models = [MARKER.sub("", text).strip() for text in [*known, part.model]]
+        if part.role in (Role.EXERCISE, Role.CODE):
+            references = list(map(solved, known)) if part.role == Role.EXERCISE else []
+            yield ComparedBlank(part, True, given, others, references, models[-1:])
         elif part.is_manual:
             is_code = part.cell["cell_type"] == "code"
-            models = [MARKER.sub("", text).strip() for text in [*known, part.model]]
-            yield ComparedBlank(
-                part, True, given, others, [], [model if is_code else code_in(model)]
-            )
-            yield ComparedBlank(
-                part, False, given, others, [], [] if is_code else [*map(prose_in, models)]
-            )
+            code = models[-1] if is_code else code_in(models[-1])
+            prose = [] if is_code else list(map(prose_in, models))
+            yield ComparedBlank(part, True, given, others, [], [code])
+            yield ComparedBlank(part, False, given, others, [], prose)
 
 
 @cache
-def public_editions(lesson: str, spoken: str) -> list[list[Any]]:
+def public_cells(lesson: str, spoken: str) -> list[Any]:
     """The lesson's cells with their solutions, in the course's language and then in the others."""
     found = []
-    try:
-        for language in sorted(LANGUAGES, key=spoken.__ne__):
-            set_language(language)
-            found.append(editions.notebook(lesson, "graded", has_problems=False).cells)
-    finally:
-        set_language(spoken)
+    for language in sorted(LANGUAGES, key=spoken.__ne__):
+        with speaking(language):
+            found += editions.notebook(lesson, "graded", has_problems=False).cells
     return found
-
-
-def code_cells(notebooks: Iterable[list[Any]]) -> list[Any]:
-    return [cell for cells in notebooks for cell in cells if cell["cell_type"] == "code"]
 
 
 @lru_cache(maxsize=1000)

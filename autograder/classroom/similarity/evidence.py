@@ -37,8 +37,9 @@ class FragmentTable:
     is_wording: np.ndarray
 
     @classmethod
-    def of(cls, blank: ComparedBlank, texts: list[str]) -> Self:
+    def of(cls, blank: ComparedBlank, answers: list[str]) -> Self:
         """scikit-learn's DictVectorizer would do, but takes longer to load than this to run."""
+        texts = [*answers, *blank.references, *blank.models]
         held = {
             text: {(f.key, f.size, f.is_wording) for f in blank.fragments(text)}
             for text in set(texts)
@@ -67,8 +68,7 @@ class FragmentTable:
         return self.sizes * (np.log1p(total / holders) / np.log1p(total)) ** 2
 
     def evidence(self, weights: np.ndarray, copies: Rows, sources: Rows) -> np.ndarray:
-        """(copies, sources): the weight of a source's fragments that a copy has, less those it
-        lacks.
+        """(copies, sources): the weight of the source's fragments in the copy, less the missing.
 
         A copy's other fragments cost nothing, so padding does not hide the copying.
         """
@@ -95,11 +95,10 @@ def votes_in(tables: Sequence[FragmentTable], students: int) -> np.ndarray:
     if is_code and students >= SMALL_CLASS:
         # Rare fragments are set aside, or each copier's own padding would set the copiers apart.
         work = work[:, work.sum(axis=0) > max(1, FEW * students)]
+    share = SAME_CODE if is_code else SAME_PROSE
     sizes, alike = work.sum(axis=1), np.zeros(students)
     for rows in batches(students):
         shorter, longer = np.minimum.outer(sizes[rows], sizes), np.maximum.outer(sizes[rows], sizes)
-        is_same = (work[rows] @ work.T).toarray() >= shorter * (
-            SAME_CODE if is_code else SAME_PROSE
-        )
+        is_same = (work[rows] @ work.T).toarray() >= shorter * share
         alike[rows] = (is_same & (longer <= MAX_PADDING * shorter)).sum(axis=1)
     return 1 / alike

@@ -56,12 +56,7 @@ def find_matches(blanks: Sequence[ComparedBlank], works: Sequence[Work]) -> list
 class Comparison:
     def __init__(self, blanks: Sequence[ComparedBlank], works: Sequence[Work]) -> None:
         self.works, self.rows = works, np.arange(len(works))
-        self.tables = [
-            FragmentTable.of(
-                b, [*(b.text_in(work.answers) for work in works), *b.references, *b.models]
-            )
-            for b in blanks
-        ]
+        self.tables = [FragmentTable.of(b, [b.text_in(w.answers) for w in works]) for b in blanks]
         self.weights = [table.weights(votes_in([table], len(works))) for table in self.tables]
         self.is_explained = np.zeros((len(blanks), len(works)), dtype=bool)
         """(blanks, students): is the answer part of a match with the reference or the model?"""
@@ -89,10 +84,7 @@ class Comparison:
         return np.arange(first_model, len(table.texts))
 
     def has_whole_reference(self) -> np.ndarray:
-        """Who has every shape of the reference?
-
-        The first lessons are too short for enough evidence.
-        """
+        """Who has every shape of the reference? An early lesson is too short for other evidence."""
         shapes = [table.shapes for table in self.tables if table.blank.references]
         if len(shapes) < 2:
             return np.zeros(len(self.works), dtype=bool)
@@ -123,16 +115,11 @@ class Comparison:
         ]
 
     def between(self, k: int, weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """(rows, students): the evidence in one blank.
-
-        Two copies of a known answer do not match.
-        """
+        """(rows, students): the evidence in one blank. Copies of a known answer give none."""
         table, is_explained = self.tables[k], self.is_explained[k]
-        either = (
-            table.evidence(weights, rows, self.rows),
-            table.evidence(weights, self.rows, rows).T,
-        )
-        return np.maximum(*either) * ~np.outer(is_explained[rows], is_explained)
+        as_copies = table.evidence(weights, rows, self.rows)
+        as_sources = table.evidence(weights, self.rows, rows).T
+        return np.maximum(as_copies, as_sources) * ~np.outer(is_explained[rows], is_explained)
 
     def pairs(self, row: int, sources: np.ndarray, evidence: np.ndarray) -> list[Pair]:
         found = zip(self.tables, sources, evidence, strict=True)

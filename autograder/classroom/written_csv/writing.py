@@ -1,19 +1,20 @@
-"""written.csv: the answers that are still to be marked, for markers who work in a spreadsheet."""
+"""Listing the answers that are still to be marked in written.csv."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from markupsafe import Markup
 
 from autograder import storage
-from autograder.classroom.assignment import Assignment, Role
+from autograder.classroom.assignment import Assignment, Part, Role
 from autograder.classroom.course import Course
-from autograder.classroom.markers.answers import WrittenAnswer, answers_in, is_edited, kept_name
-from autograder.classroom.markers.table import ID_SIGN
 from autograder.classroom.marks.mark import Mark
-from autograder.classroom.outputs.formgrader import guide_of, question_of
+from autograder.classroom.outline import guide_of, question_of
 from autograder.classroom.pictures import SHOWN, Album
-from autograder.classroom.records import Ledger
+from autograder.classroom.records import Entry, Ledger
 from autograder.classroom.text import as_csv
+from autograder.classroom.written_csv.reading import ID_SIGN
 from autograder.rendering.markup import markdown
 from cartlib.i18n import _
 
@@ -33,6 +34,66 @@ main {{ border: 1px solid #888; padding: 0 1em }}
 <main>{answer}</main>
 {guide}
 """)
+
+
+@dataclass(frozen=True)
+class WrittenAnswer:
+    """One student's answer to a question that a person marks, or to a problem."""
+
+    assignment: str
+    part: Part
+    mark: Mark
+
+    @property
+    def student(self) -> str:
+        return self.mark.student
+
+    @property
+    def entry(self) -> Entry:
+        return self.mark.entry(self.part)
+
+    @cached_property
+    def id(self) -> str:
+        """The answer's id. It starts with a letter, so that a spreadsheet leaves it alone."""
+        return "w" + storage.digest(self.assignment, self.student, self.part.key)[:10]
+
+    @property
+    def text(self) -> str:
+        return self.part.work_in(self.mark.result)
+
+    @cached_property
+    def version(self) -> str:
+        """A digest that changes with the answer and with its points."""
+        return storage.digest(self.text, float(self.part.points or 0))[:6]
+
+    @property
+    def is_pending(self) -> bool:
+        return self.mark.counted(self.part) is None
+
+    @property
+    def is_outdated(self) -> bool:
+        """Does the answer have a manual mark that no longer counts?"""
+        return self.is_pending and self.entry.manual_score is not None
+
+
+def answers_in(assignment: Assignment, marks: list[Mark]) -> list[WrittenAnswer]:
+    """The answers, question by question, which is the fair order to mark them in."""
+    parts = [part for part in assignment.parts if part.is_manual or part.role == Role.PROBLEM]
+    return [
+        WrittenAnswer(assignment.name, part, mark)
+        for part in parts
+        for mark in marks
+        if mark.student
+    ]
+
+
+def is_edited(path: Path, ledger: Ledger) -> bool:
+    return path.is_file() and storage.digest(path.read_bytes()) not in ledger.files
+
+
+def kept_name(path: Path) -> Path:
+    """The name under which written.csv is kept if a marker has filled it in without copying it."""
+    return path.with_name(f"written-filled-{storage.digest(path.read_bytes())[:8]}.csv")
 
 
 def write_written_csv(course: Course, assignment: Assignment, marks: list[Mark]) -> list[Path]:
@@ -56,7 +117,7 @@ def write_written_csv(course: Course, assignment: Assignment, marks: list[Mark])
         own = (ruling.question, ruling.key) if ruling else ("", "")
         question, guide = texts.get(answer.part.key, own)
         page = write_page(folder, answer, question, guide, album)
-        rows.append([cut(cell) for cell in (*cells_of(answer), page, question, guide)])
+        rows.append([cut_for_excel(cell) for cell in (*cells_of(answer), page, question, guide)])
         ledger.versions[answer.id] = sorted({*ledger.versions.get(answer.id, []), answer.version})
     content = as_csv(rows)
     ledger.files = sorted({*ledger.files, storage.digest(content)})
@@ -82,12 +143,8 @@ def note_on(answer: WrittenAnswer) -> str:
         notes.append(text.format(mark=answer.entry.manual_score))
     if comment := answer.entry.manual_comment:
         notes.append(_("Its comment so far: {comment}").format(comment=comment))
-    if (
-        part.is_manual
-        and result.answers.get(part.key)
-        and (more := result.notes.get(part.notebook))
-    ):
-        notes.append(f"{_('What else the student wrote')}:\n{more}")
+    if part.is_manual and result.answers.get(part.key) and part.notebook in result.notes:
+        notes.append(f"{_('What else the student wrote')}:\n{result.notes[part.notebook]}")
     return "\n".join(filter(None, notes))
 
 
@@ -107,7 +164,7 @@ def write_page(folder: Path, answer: WrittenAnswer, question: str, guide: str, a
     return name
 
 
-def cut(text: str) -> str:
+def cut_for_excel(text: str) -> str:
     """Excel counts in UTF-16, where an emoji is two characters."""
     units = text.replace("\0", "").encode("utf-16-le", errors="replace")
     return units[: 2 * MAX_CELL].decode("utf-16-le", errors="ignore")

@@ -1,6 +1,6 @@
 """An assignment as its reader sees it: questions, each with its text and its parts.
 
-All of it comes from the handout, so it holds no model answer, mark scheme or hidden test.
+All but `guide_of` comes from the handout, and so holds no model answer or hidden test.
 """
 
 import re
@@ -17,6 +17,8 @@ from markupsafe import Markup
 
 from autograder.classroom.assignment import Assignment, Cells, Notebook, Part, Role, part_id
 from autograder.classroom.course import Course
+from autograder.classroom.pictures import KINDS, Album, uri_of
+from autograder.classroom.text import fenced
 from autograder.rendering import markup
 from cartlib.i18n import _
 
@@ -25,6 +27,9 @@ TESTS = (Role.CHECK, Role.TEST)
 BLOCKS = MarkdownIt().disable("inline")
 HTML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 PICTURE_ADDRESS = re.compile(r"""(?:\]\(|src=["'])([^\s"')]{1,200})""")
+FENCES = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME|HIDDEN TESTS).*\n?", re.MULTILINE)
+MARK_SCHEME = re.compile(r"BEGIN MARK SCHEME.*?\n(.*?)^[^\n]*END MARK SCHEME", re.M | re.DOTALL)
+LAST_HEADING = re.compile(r".*^(?=#+ )", re.MULTILINE | re.DOTALL)
 SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.?!])(?<!etc\.)\s+(?=[A-Z])|(?<=[。？！])")
 
 
@@ -51,7 +56,7 @@ def questions_in(notebook: Notebook, folder: Path) -> list[OutlineQuestion]:
     questions: list[OutlineQuestion] = []
     for part, cells in with_prose(notebook):
         text = HTML_COMMENT.sub("", "\n\n".join(cell["source"] for cell in cells)).strip()
-        pictures = attached_pictures(cells) | picture_files(text, folder)
+        pictures = pictures_in(cells, folder)
         if questions and continues(questions[-1], part, text):
             questions[-1].parts.append(part)
             if text and part.role == Role.TEST:
@@ -113,27 +118,34 @@ def headed(text: str, is_exercise: bool) -> tuple[Markup, str]:
     return Markup.escape(f"{words[: MAX_HEADING // 2].strip()}…" if words else ""), text
 
 
-def attached_pictures(cells: Cells) -> dict[str, str]:
-    return {
-        name: data_uri(kind, data.encode())
-        if data.startswith("<")
-        else f"data:{kind};base64,{data}"
-        for cell in cells
-        for name, forms in cell.get("attachments", {}).items()
-        for kind, data in forms.items()
-        if kind.startswith("image/")
-    }
+def pictures_in(cells: Cells, folder: Path) -> dict[str, str]:
+    """By name, the data URI of each picture that the cells show: attached, or from the folder."""
+    found = {}
+    for cell in cells:
+        found |= {name: uri_of(forms) for name, forms in cell.get("attachments", {}).items()}
+        for name in map(unquote, PICTURE_ADDRESS.findall(cell["source"])):
+            if (kind := guess_type(name)[0]) in KINDS and (folder / name).is_file():
+                found[name] = uri_of({kind: b64encode((folder / name).read_bytes()).decode()})
+    return found
 
 
-def picture_files(text: str, folder: Path) -> dict[str, str]:
-    """The pictures that the text shows from the assignment's folder."""
-    paths = {name: folder / name for name in map(unquote, PICTURE_ADDRESS.findall(text))}
-    return {
-        name: data_uri(kind, path.read_bytes())
-        for name, path in paths.items()
-        if (kind := guess_type(path.name)[0] or "").startswith("image/") and path.is_file()
-    }
+def question_of(part: Part, notebook: Notebook, album: Album) -> str:
+    """As Markdown: a task's own text, or the prose above an answer from its last heading on."""
+    if part.role == Role.TASK:
+        return as_markdown(part.cell["source"], part, album)
+    cell = next((cell for cell in notebook.cells if cell["source"] == part.question), {})
+    question = album.pasted(LAST_HEADING.sub("", part.question, count=1), cell)
+    kept = [line for line in part.cell["source"].splitlines() if line in part.model]
+    inside = "" if part.cell["cell_type"] == "code" else "\n".join(kept)
+    return f"{question}\n\n{album.pasted(inside, part.cell)}".strip()
 
 
-def data_uri(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{b64encode(content).decode()}"
+def guide_of(part: Part, album: Album) -> str:
+    """As Markdown: a task's mark scheme, or the model answer."""
+    guide = "\n".join(MARK_SCHEME.findall(part.model)) if part.role == Role.TASK else part.model
+    return as_markdown(FENCES.sub("", guide).strip(), part, album)
+
+
+def as_markdown(text: str, part: Part, album: Album) -> str:
+    is_code = part.cell["cell_type"] == "code"
+    return fenced(text, "python") if text and is_code else album.pasted(text, part.cell)

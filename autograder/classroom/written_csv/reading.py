@@ -85,24 +85,24 @@ def filled_rows_in(name: str, rows: Rows) -> list[FilledRow] | None:
     header = next((k for k, row in enumerate(rows) if is_header(row)), None)
     if header is None:
         return None
-    headings, filled_rows = list(map(plain, rows[header])), []
+    headings, filled_rows = list(map(folded, rows[header])), []
     for k, row in enumerate(rows[header + 1 :], start=header + 2):
         cells = dict(zip(headings, row, strict=False))
         if (cells.get("mark") or cells.get("comment")) and not is_header(row):
             place = _("{path}, row {row}").format(path=name, row=k)
-            filled_rows.append(
-                FilledRow(place, *(cells.get(f.name, "") for f in fields(FilledRow)[1:]))
-            )
+            known = {field.name: cells.get(field.name, "") for field in fields(FilledRow)}
+            filled_rows.append(FilledRow(**known | {"place": place}))
     return filled_rows
 
 
 def is_header(row: list[str]) -> bool:
-    headings = [plain(cell) for cell in row]
+    headings = [folded(cell) for cell in row]
     has_one = headings.count("mark") == 1 >= headings.count("comment")
     return has_one and ("id" in headings or "student" in headings)
 
 
-def plain(text: str) -> str:
+def folded(text: str) -> str:
+    """The text without its letter case, full-width forms and outer spaces."""
     return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
@@ -110,6 +110,6 @@ def could_be(cell: str, student: str) -> bool:
     """Could a spreadsheet have turned the id into this cell? It drops zeros and rounds numbers."""
     shown, meant = decimal_in(cell), decimal_in(student)
     if shown is None or meant is None:
-        return plain(cell).lstrip("'") == plain(student).lstrip("'")
+        return folded(cell).lstrip("'") == folded(student).lstrip("'")
     last_digit = max(int(shown.as_tuple().exponent), shown.adjusted() - 14)
     return abs(shown - meant) < Decimal(10) ** last_digit

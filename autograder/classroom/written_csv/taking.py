@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder import storage
-from autograder.classroom.markers.answers import WrittenAnswer, is_edited, kept_name
-from autograder.classroom.markers.table import FilledRow, MarksFile, could_be, plain
-from autograder.classroom.marking.given import squeezed
 from autograder.classroom.records import Ledger
+from autograder.classroom.text import squeezed
+from autograder.classroom.written_csv.reading import FilledRow, MarksFile, could_be, folded
+from autograder.classroom.written_csv.writing import WrittenAnswer, is_edited, kept_name
 from cartlib.i18n import _
 from cartlib.numerals import float_in
 
@@ -45,8 +45,7 @@ def take_files(
 
 
 def reminders(folder: Path, ledger: Ledger) -> list[str]:
-    """A reminder for each written.csv that was filled in without being copied, until it is
-    taken."""
+    """A reminder for each written.csv that was filled in where it lay, and is not yet taken."""
     edited = [path for path in [folder / "written.csv"] if is_edited(path, ledger)]
     paths = [*edited, *sorted(folder.glob("written-filled-*.csv"))]
     paths = [path for path in paths if storage.digest(path.read_bytes()) not in ledger.read]
@@ -56,6 +55,8 @@ def reminders(folder: Path, ledger: Ledger) -> list[str]:
 
 
 class Taking:
+    """The entering of markers' rows, with the notes on each row that is not taken as it is."""
+
     def __init__(self, answers: dict[str, WrittenAnswer], ledger: Ledger) -> None:
         self.answers, self.ledger = answers, ledger
         self.notes: list[str] = []
@@ -87,9 +88,8 @@ class Taking:
         self.notes.append("  " + "".join(filter(str.isprintable, note)))
 
     def answer_for(self, filled: FilledRow) -> WrittenAnswer:
-        """The row's answer, found by the row's id or, if that column was deleted, by its other
-        cells."""
-        named = self.answers.get(re.split(r"\W", plain(filled.id))[0])
+        """The row's answer, by the row's id or, if that column was deleted, its other cells."""
+        named = self.answers.get(re.split(r"\W", folded(filled.id))[0])
         if filled.id and not named:
             raise Refusal(_("No answer to this assignment has the row's id."))
         found = [a for a in ([named] if named else self.answers.values()) if fits(filled, a)]
@@ -121,7 +121,7 @@ class Taking:
     def is_current(self, filled: FilledRow, answer: WrittenAnswer) -> bool:
         """Is the row about the current version of the answer?"""
         if filled.id:
-            return plain(filled.id).endswith(answer.version)
+            return folded(filled.id).endswith(answer.version)
         has_points = float_in(filled.points) == answer.part.points
         is_only_one = self.ledger.versions.get(answer.id) == [answer.version]
         return is_only_one or (has_points and has_text(filled, answer))

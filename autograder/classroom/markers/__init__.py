@@ -1,1 +1,0 @@
-"""Marks that people give in copies of written.csv."""
