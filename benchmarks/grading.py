@@ -30,7 +30,6 @@ from nbgrader.api import Gradebook
 from autograder.classroom.course import CONFIG
 from autograder.classroom.example import filled_in, reference
 from autograder.exercises import exercise
-from autograder.exercises.kit import as_answer
 from autograder.judge.wasm import runtime
 from autograder.syllabus import exercises
 
@@ -79,7 +78,7 @@ def answer(name: str, student: int, wrong_share: float) -> str:
     rng = random.Random(f"{name} {student}")
     is_wrong = rng.random() < wrong_share
     mistake = rng.choice(exercise(name).mistakes)
-    code = as_answer(mistake.function, name) if is_wrong else reference(name)
+    code = mistake.as_answer(name) if is_wrong else reference(name)
     return re.sub(rf"(?s)(def {name}\(.*?:\n)", rf"\1    _student = {student}\n", code, count=1)
 
 

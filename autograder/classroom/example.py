@@ -19,7 +19,6 @@ from autograder.classroom.course import Course
 from autograder.classroom.problem_pools import Pool, pool_file, read_pool
 from autograder.classroom.text import as_csv
 from autograder.exercises import exercise
-from autograder.exercises.kit import as_answer
 from autograder.judge.bank import Question
 from autograder.notebooks import editions
 from autograder.notebooks.problem_cells import kind_answered_in
@@ -122,7 +121,7 @@ def typical_answers(rng: random.Random) -> dict[str, str]:
         mistakes, luck = exercise(name).mistakes, rng.random()
         if luck < 0.3:
             (mistake,) = rng.choices(mistakes, [0.4**k for k in range(len(mistakes))])
-            answers[name] = as_answer(mistake.function, name)
+            answers[name] = mistake.as_answer(name)
         elif luck < 0.94:
             answers[name] = with_body(name, rng.choice(example_answers.CODE[name]))
     return answers

@@ -1,35 +1,34 @@
 """The classes that define an exercise, and make its bank from a seed."""
 
-import ast
 import inspect
 import json
-import re
-import sys
 import warnings
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import chain
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from autograder.exercises.mistakes import Mistake, variants
 from autograder.exercises.traits import traits
 from autograder.exercises.variations import varied
 from autograder.judge.bank import Bank, Case, KnownMistake, summarise
-from autograder.judge.reading.program import Program, Request
 from autograder.judge.worker.calls import call
 from autograder.judge.worker.values import OneOf, Raised, decode, encode, plain
 from cartlib.i18n import _
 from cartlib.ties import TOLERANCE
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+WrongFunction = TypeVar("WrongFunction", bound=Callable[..., Any])
 
 FRESH_CASES, MIN_FRESH_CASES = 150, 24
 """How many fresh cases a bank has. A random function, which is called often, has fewer."""
 MAX_FRESH_SIZE, MAX_TRIES = 300, 600
+GUARDS = (1e-10, 1e-9, 1e-8, 1e-7, float(np.finfo(np.float32).eps), 1e-6, 1e-5, 1e-4, 1e-3)
+"""Small numbers that students add to keep clear of 0. A smaller guard makes no answer fail."""
 
 
 @dataclass(frozen=True)
@@ -40,39 +39,17 @@ class Within:
     arguments: tuple[Any, ...]
 
 
-def within(drawn: tuple[Any, ...] | Within) -> Within:
+def with_tolerance(drawn: tuple[Any, ...] | Within) -> Within:
     return drawn if isinstance(drawn, Within) else Within(1e-9, drawn)
 
 
-@dataclass(frozen=True)
-class Mistake:
-    """A wrong function, as a student might write it."""
+def either(first: Any, *_others: Any) -> Any:
+    """In a mistake, the expressions that students write at one place. Each makes a variant.
 
-    name: str
-    explanation: str
-    function: Callable[..., Any]
-
-
-def as_answer(function: Callable[..., Any], exercise: str) -> str:
-    """A function's code as a student's answer to an exercise, with the helpers that it needs."""
-    request = Request(function.__name__, cautious=False)
-    code = Program(undecorated(function.__module__)).code(request).source
-    return re.sub(rf"(?<!\.)\b{function.__name__}\b", exercise, code)
-
-
-@cache
-def undecorated(name: str) -> list[str]:
-    """A module's code without decorators and docstrings, after the neighbours' that it imports."""
-    module, neighbours = ast.parse(inspect.getsource(sys.modules[name])), []
-    package = name.rpartition(".")[0]
-    for node in list(module.body):
-        if isinstance(node, ast.FunctionDef):
-            node.decorator_list = []
-            node.body = node.body[1:] if ast.get_docstring(node) else node.body
-        elif isinstance(node, ast.ImportFrom) and str(node.module).startswith(package):
-            neighbours += undecorated(str(node.module))
-            module.body.remove(node)
-    return [*neighbours, ast.unparse(module)]
+    A variant is the mistake's code with one expression in place of this call, so the other
+    expressions are never evaluated. Only a mistake's own body may call `either`, and only once.
+    """
+    return first
 
 
 @dataclass(eq=False)
@@ -105,27 +82,30 @@ class Exercise:
     calls: int = 1
     summary: Callable[..., dict[str, Any]] | None = None
     """For a random function: from the answers of several `calls`, and the arguments, to facts."""
-    mistakes: list[Mistake] = field(default_factory=list)
+    catalogue: list[tuple[Callable[..., Any], Callable[..., Any]]] = field(default_factory=list)
+    """Each wrong function, with the function that gives it its name and its feedback."""
 
     @property
     def name(self) -> str:
         return self.reference.__name__
 
-    def mistake(self, function: Function) -> Function:
+    def mistake(self, function: WrongFunction) -> WrongFunction:
         """Add a known mistake. Its docstring explains it to the student."""
-        explanation = " ".join(str(function.__doc__).split())
-        self.mistakes.append(Mistake(function.__name__, explanation, function))
-        return function
+        return self.variant(function)(function)
 
-    def variant(self, of: Callable[..., Any]) -> Callable[[Function], Function]:
-        """Add another way to make the same mistake, which gives other wrong answers."""
-        first = next(mistake for mistake in self.mistakes if mistake.function is of)
+    def variant(self, of: Callable[..., Any]) -> Callable[[WrongFunction], WrongFunction]:
+        """Add another way to make a mistake, whose code differs in more than one expression."""
 
-        def add(function: Function) -> Function:
-            self.mistakes.append(Mistake(first.name, first.explanation, function))
+        def add(function: WrongFunction) -> WrongFunction:
+            self.catalogue.append((function, of))
             return function
 
         return add
+
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        """Every variant of every known mistake."""
+        return [each for function, of in self.catalogue for each in variants(function, of)]
 
     def bank(self, seed: int) -> Bank:
         """The bank for a seed, in the current language."""
@@ -152,10 +132,9 @@ class Exercise:
         )
 
     def fresh_cases(self, seed: int, known: list[Case]) -> list[Case]:
-        """Small cases that a bank lacks: other draws of its cases, and variations on those
-        cases."""
+        """Small cases that a bank lacks: new draws, and variations on the new draws."""
         rng = np.random.default_rng([seed, zlib.crc32(self.name.encode()), 1])
-        drawn = [within(case) for _draw in range(2) for case in self.cases(rng)]
+        drawn = [with_tolerance(case) for _draw in range(2) for case in self.cases(rng)]
         small = [case for case in drawn if size(encode(list(case.arguments))) <= MAX_FRESH_SIZE]
         parameters = list(inspect.signature(self.reference).parameters)
 
@@ -182,12 +161,12 @@ class Exercise:
         return []
 
     def case(self, drawn: tuple[Any, ...] | Within) -> Case:
-        inputs = encode(list(within(drawn).arguments))
+        inputs = encode(list(with_tolerance(drawn).arguments))
         answer = (self.accepted or self.reference)(*decode(inputs))
         right = decode(encode(answer)) if self.accepted else plain(answer)
         working = self.working(*decode(inputs)) if self.working else ""
         described = traits(self.reference, decode(inputs), right)
-        return Case(inputs, right, within(drawn).tolerance, working, described)
+        return Case(inputs, right, with_tolerance(drawn).tolerance, working, described)
 
     def answer_of(self, mistake: Mistake, case: Case) -> Any:
         outcome = call(mistake.function, case.inputs, self.calls)
@@ -232,3 +211,15 @@ def all_best(losses: Mapping[Any, float], scale: float = 1.0) -> OneOf | None:
     """Every option that ties for the lowest loss at this scale; None if there are no options."""
     limit = min(losses.values(), default=0.0) + TOLERANCE * scale
     return OneOf([option for option, loss in losses.items() if loss <= limit]) if losses else None
+
+
+def any_guard(*mistakes: Callable[..., float]) -> Callable[..., Any]:
+    """The `equivalents` under which these mistakes are known whatever their `guard` is."""
+
+    def equivalents(answer: Any, *arguments: Any) -> Any:
+        for mistake in mistakes:
+            if answer == mistake(*arguments):
+                return OneOf([mistake(*arguments, guard=guard) for guard in GUARDS])
+        return answer
+
+    return equivalents

@@ -10,7 +10,7 @@ A function's name says what the judge must make of it:
 import importlib
 import re
 
-from autograder.exercises.kit import as_answer
+from autograder.exercises.mistakes import as_answer
 from autograder.judge.reading.program import Program
 from autograder.syllabus import LESSONS, functions
 

@@ -9,7 +9,7 @@ from nbformat import from_dict
 from autograder.classroom.assignment import Assignment, Notebook
 from autograder.classroom.example import reference
 from autograder.classroom.similarity.blanks import blanks_of
-from autograder.exercises.kit import as_answer
+from autograder.exercises.mistakes import as_answer
 from autograder.notebooks import editions
 from autograder.syllabus import exercises
 from tests.answers import answers, plain

@@ -2,7 +2,6 @@
 
 import ast
 import gzip
-import inspect
 import json
 import sys
 import zipfile
@@ -132,7 +131,7 @@ def test_a_handout_holds_earlier_functions_and_no_solution_mistake_or_seed(relea
     for name in exercises():
         assert (body(functions()[name].source) in code) == (name in earlier), name
         for mistake in exercise(name).mistakes:
-            wrong = body(inspect.getsource(mistake.function))
+            wrong = body(ast.unparse(mistake.definition))
             assert len(wrong) < 50 or wrong not in code or wrong in known, mistake.name
     seed = str(Course(school.root).settings.seed).encode()
     for path, data in files.items():

@@ -10,7 +10,7 @@ import numpy as np
 
 import cartlib
 from autograder.exercises import exercise
-from autograder.exercises.kit import within
+from autograder.exercises.kit import with_tolerance
 from cartlib import Limits, Split
 
 COUNT = 200
@@ -222,6 +222,6 @@ def maker(name):
 @cache
 def independent_cases(name):
     """Cases with their right answers. An input that the reference refuses is left out."""
-    drawn = (within(maker(name)(Draw(seed))) for seed in range(5 * COUNT))
+    drawn = (with_tolerance(maker(name)(Draw(seed))) for seed in range(5 * COUNT))
     cases = (case for arguments in drawn for case in exercise(name).if_sound(arguments))
     return list(islice(cases, COUNT if exercise(name).calls == 1 else COUNT // 8))

@@ -4,15 +4,19 @@ Right answers run in real workers. Wrong ones run in this process, which is much
 tests/judge/test_both_sandboxes.py puts them all through real workers.
 """
 
+import ast
+import inspect
 import sys
 from itertools import groupby
 from operator import itemgetter
+from pathlib import Path
 
 import pytest
 
 from autograder import exercise_data
 from autograder.exercises import Exercise, defined_in, exercise
-from autograder.exercises.kit import as_answer
+from autograder.exercises.kit import either
+from autograder.exercises.mistakes import as_answer, is_either
 from autograder.judge.reading.program import Program
 from autograder.judge.report import Report
 from autograder.judge.verdict import judge
@@ -101,7 +105,7 @@ def test_a_right_answer_in_another_style_passes(name, label, source):
 
 
 @each(
-    (name, f"{mistake.name}-{k}", as_answer(mistake.function, name))
+    (name, f"{mistake.name}-{k}", mistake.as_answer(name))
     for name in DEFINED
     for k, mistake in enumerate(exercise(name).mistakes)
 )
@@ -132,3 +136,27 @@ def test_a_mistake_may_be_named_after_a_method_that_it_calls():
 
 def mean(y):
     return y.mean()
+
+
+def test_each_expression_in_either_makes_a_variant_that_evaluates_no_other():
+    toy = Exercise(mean, cases=list, hints=("", "", ""))
+    toy.mistake(wrong_divisor)
+    by_one_less, by_zero = toy.mistakes
+    assert (by_zero.name, by_zero.explanation) == ("wrong_divisor", "Look at your divisor.")
+    assert by_one_less.function([1, 2, 3]) == 3
+    with pytest.raises(ZeroDivisionError):
+        by_zero.function([1, 2, 3])
+    assert by_zero.as_answer("mean").strip() == "def mean(y):\n    return sum(y) / 0"
+
+
+def wrong_divisor(y):
+    """Look at your divisor."""
+    return either(sum(y) / (len(y) - 1), sum(y) / 0)
+
+
+def test_a_mistake_has_one_choice_at_most_and_no_helper_has_any():
+    package = Path(inspect.getfile(Exercise)).parent
+    for path in package.glob("*/*.py"):
+        for node in ast.parse(path.read_text(encoding="utf-8")).body:
+            is_mistake = bool(getattr(node, "decorator_list", ()))
+            assert sum(map(is_either, ast.walk(node))) <= is_mistake, f"{path}:{node.lineno}"

@@ -4,7 +4,6 @@ import pytest
 
 from autograder import exercise_data
 from autograder.exercises import exercise
-from autograder.exercises.kit import as_answer
 from autograder.judge.reading.program import Program
 from autograder.judge.running.sandboxes import Sandbox
 from autograder.judge.running.shortfalls import Unsupported
@@ -21,7 +20,7 @@ OVERFLOWING = {"confusion_matrix": ["unlisted small_counters"]}
 def sources(name):
     found = {"reference": functions()[name].source}
     for k, mistake in enumerate(exercise(name).mistakes):
-        found[f"{mistake.name} {k}"] = as_answer(mistake.function, name)
+        found[f"{mistake.name} {k}"] = mistake.as_answer(name)
     for kind in ("right", "wrong", "unlisted"):
         found |= {f"{kind} {label}": source for label, source in answers(name, kind).items()}
     return found

@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from autograder.exercises.classification import impurity, voting
 from cartlib import datasets, find_category_split, gini, gini_cost, gini_index, majority_class
+from tests.exercises.variants import variant
 
 ROWS = st.lists(st.tuples(*map(st.sampled_from, ("uvw", "pq", "abc"))), min_size=1, max_size=12)
 
@@ -79,7 +80,7 @@ def test_a_tied_majority_goes_to_the_smallest_label_in_any_order():
     [
         (impurity.two_class_form, gini, [list("abc")], 4 / 9, 2 / 3),
         (impurity.purity, gini, [list("aa")], 1, 0),
-        (impurity.wired_to_zero, gini, [["yes", "no"]], 0, 1 / 2),
+        (variant(impurity.wired_label, 2), gini, [["yes", "no"]], 0, 1 / 2),
         (impurity.unweighted, gini_index, [list("uuv"), list("aba"), "u"], 1 / 2, 1 / 3),
         (impurity.one_side_only, gini_index, [list("uuv"), list("aba"), "u"], 0, 1 / 3),
         (impurity.branch_per_value, gini_index, [list("uvw"), list("aba"), "u"], 0, 1 / 3),

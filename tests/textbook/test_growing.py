@@ -26,6 +26,7 @@ from cartlib import (
     should_stop,
     squared_error,
 )
+from tests.exercises.variants import variant
 
 CLASSES, NUMBERS = (gini_cost, majority_class), (squared_error, leaf_value)
 ROW = st.tuples(st.integers(0, 3), st.sampled_from("uvw"), st.integers(0, 3))
@@ -143,7 +144,7 @@ def test_any_tied_feature_and_either_category_is_accepted(feature, category):
         (asking.midpoints, [1, 3], [0, 1], [], 1, "x0 ≤ 2", "x0 ≤ 1"),
         (asking.codes_as_numbers, [0, 1, 2], [0, 9, 0], [0], 1, "x0 ≤ 0", "x0 = 1"),
         (asking.integers_as_categories, [1, 2, 3, 4], [0, 0, 1, 1], [], 1, "x0 = 1", "x0 ≤ 2"),
-        (asking.fixed_smallest_gain, [1, 2], [0, 1e-4], [], 1, None, "x0 ≤ 1"),
+        (variant(asking.fixed_tolerance, 1), [1, 2], [0, 1e-4], [], 1, None, "x0 ≤ 1"),
         (asking.leaf_size_afterwards, [1, 2, 3, 4], [9, 0, 0, 0], [], 2, None, "x0 ≤ 2"),
     ],
 )
@@ -156,9 +157,9 @@ def test_the_questions_of_the_known_mistakes(mistake, x, y, categorical, least, 
 @pytest.mark.parametrize(
     ("mistake", "X", "y", "categorical", "max_depth", "wrong", "right"),
     [
-        (whole_tree.depth_one_behind, column(1, 2, 3, 4), [0, 1, 10, 11], [], 1, 4, 2),
+        (variant(whole_tree.depth_off_by_one, 1), column(1, 2, 3, 4), [0, 1, 10, 11], [], 1, 4, 2),
         (whole_tree.depth_stands_still, column(1, 2, 3, 4), [0, 1, 10, 11], [], 1, 4, 2),
-        (whole_tree.discards_the_category, column(*"uvw"), [0, 1, 5], [0], None, 2, 3),
+        (variant(whole_tree.discards_the_feature, 1), column(*"uvw"), [0, 1, 5], [0], None, 2, 3),
         (whole_tree.stops_at_zero_gain, XOR, [0, 1, 1, 0], [], None, 1, 4),
     ],
 )

@@ -24,6 +24,7 @@ from cartlib import (
     prune_multiway,
     tsallis,
 )
+from tests.exercises.variants import variant
 
 ROW = st.tuples(*map(st.sampled_from, ("uvw", "pq", "st", "abc")))
 TABLES = st.lists(ROW, min_size=1, max_size=14).map(np.array)
@@ -124,7 +125,7 @@ def test_retracting_only_groups_of_leaves_misses_the_best_loan_tree():
         (entropies.no_minus_sign, entropy, "ab", -1, 1),
         (entropies.log_of_zero, entropy, "aa", np.nan, 0),
         (gains.last_group_only, information_gain, "uuv aba", 0.918296, 0.251629),
-        (gains.zero_over_zero, gain_ratio, "uu ab", np.nan, 0),
+        (variant(gains.zero_split_information, 1), gain_ratio, "uu ab", np.nan, 0),
     ],
 )
 def test_what_the_known_mistakes_give(mistake, reference, words, wrong, right):

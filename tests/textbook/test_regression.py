@@ -10,6 +10,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from autograder.exercises.regression import leaves, loss, search
 from cartlib import datasets, find_split, leaf_value, split_loss, squared_error
+from tests.exercises.variants import variant
 
 ROWS = st.lists(
     st.tuples(st.integers(0, 3), st.integers(0, 3), st.integers(-5, 5)), min_size=1, max_size=10
@@ -65,7 +66,7 @@ def test_narrow_types_lose_nothing():
 @pytest.mark.parametrize(
     ("mistake", "reference", "arguments", "wrong", "right"),
     [
-        (leaves.stored_like_the_targets, leaf_value, [[1, 2]], 1, 1.5),
+        (variant(leaves.whole_number, 2), leaf_value, [[1, 2]], 1, 1.5),
         (leaves.middle_target, leaf_value, [[0, 0, 3]], 0, 1),
         (leaves.mean_of_squares, squared_error, [[0, 2]], 1, 2),
         (leaves.sample_variance, squared_error, [[0, 2]], 4, 2),

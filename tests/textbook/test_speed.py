@@ -10,6 +10,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from autograder.exercises.speed import scanning, searching
 from cartlib import datasets, find_split, find_split_fast, scan_losses
+from tests.exercises.variants import variant
 
 quick = settings(derandomize=True, deadline=None, max_examples=150)
 small = st.integers(-3, 3)
@@ -56,7 +57,7 @@ def test_the_abalone_are_parted_as_by_scikit_learn():
         (searching.largest_loss, [1, 2, 3], [0, 0, 9], (0, 1), (0, 2)),
         (searching.midpoint, [1, 3], [0, 1], (0, 2), (0, 1)),
         (searching.cuts_between_equal_values, [1, 1, 2, 3], [0, 9, 7, 1], (0, 1), (0, 2)),
-        (searching.demands_a_fixed_gain, [1, 2], [0, 1e-4], None, (0, 1)),
+        (variant(searching.demands_a_gain, 1), [1, 2], [0, 1e-4], None, (0, 1)),
     ],
 )
 def test_a_mistake_gives_its_known_wrong_split(mistake, x, y, wrong, right):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from autograder.exercises.tables import routing, subsets, surrogates
 from cartlib import Split, best_subset, best_surrogate, datasets, route_left, surrogate_cuts
+from tests.exercises.variants import variant
 
 GAP = np.nan
 MEASUREMENTS = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
@@ -76,7 +77,7 @@ def test_what_the_shortcuts_lose(function, x, y, wrong, right):
 
 def test_a_category_may_hold_a_comma():
     x, y = np.array(["a,b", "c"]), np.array([0, 1])
-    assert (subsets.joined_text_read_back(x, y), best_subset(x, y)) == ({"a", "b"}, {"a,b"})
+    assert (variant(subsets.joined_text, 1)(x, y), best_subset(x, y)) == ({"a", "b"}, {"a,b"})
 
 
 def agreement(X, split, j, s, flipped):

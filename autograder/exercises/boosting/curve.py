@@ -1,12 +1,13 @@
 """The error of the sum after each round."""
 
 from collections.abc import Iterator
+from operator import isub
 from typing import Any
 
 import numpy as np
 
 from autograder.exercises.boosting.common import leaf, random_sums, stump
-from autograder.exercises.kit import Exercise, Within
+from autograder.exercises.kit import Exercise, Within, either
 from cartlib import Node, error_curve, predict
 from cartlib.i18n import _
 from cartlib.text import number
@@ -87,12 +88,7 @@ def sum_of_squares(trees: list[Node], rate: float, X: np.ndarray, y: np.ndarray)
 def spread_of_residuals(trees: list[Node], rate: float, X: np.ndarray, y: np.ndarray) -> Any:
     """You measure the residuals around their own mean, as `squared_error` and `np.var` do. A sum
     that is too low on every row would then look perfect. Square the residuals as they are."""
-    return np.var(y - sums(trees, rate, X), axis=1)
-
-
-@ERROR_CURVE.variant(spread_of_residuals)
-def cost_of_residuals(trees: list[Node], rate: float, X: np.ndarray, y: np.ndarray) -> Any:
-    return len(y) * np.var(y - sums(trees, rate, X), axis=1)
+    return either(1, len(y)) * np.var(y - sums(trees, rate, X), axis=1)
 
 
 @ERROR_CURVE.mistake
@@ -115,14 +111,6 @@ def integer_array(trees: list[Node], rate: float, X: np.ndarray, y: np.ndarray) 
     refuses them. Start from floats: `y.astype(float)` or `np.zeros(len(y))`."""
     rows = [y]
     for tree in trees:
-        rows.append((rows[-1] - rate * predict(tree, X)).astype(y.dtype))
-    return mean_squares(np.array(rows))
-
-
-@ERROR_CURVE.variant(integer_array)
-def integer_array_in_place(trees: list[Node], rate: float, X: np.ndarray, y: np.ndarray) -> Any:
-    rows = [y]
-    for tree in trees:
-        rows.append(rows[-1].copy())
-        rows[-1] -= rate * predict(tree, X)
+        step = rate * predict(tree, X)
+        rows.append(either((rows[-1] - step).astype(y.dtype), isub(rows[-1].copy(), step)))
     return mean_squares(np.array(rows))

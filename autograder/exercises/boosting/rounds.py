@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice, product
+from operator import isub
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from autograder.exercises.boosting.common import RATES
 from autograder.exercises.growing.tables import column
 from autograder.exercises.growing.whole_tree import all_trees
-from autograder.exercises.kit import Exercise, Within
+from autograder.exercises.kit import Exercise, Within, either
 from autograder.judge.worker.values import OneOf
 from cartlib import TOLERANCE, Limits, Node, boost, grow_tree, leaf_value, predict, squared_error
 from cartlib.i18n import _
@@ -166,16 +167,11 @@ def integer_residuals(
     """When `y` holds integers, so does your array of residuals or predictions: `y.copy()` and
     `np.zeros_like(y)` keep its type. Such an array drops the fractions that are put in it, or
     refuses them. Start from floats: `y.astype(float)` or `np.zeros(len(y))`."""
-    return boosted(X, y, rounds, limits, lambda old, step: (old - rate * step).astype(y.dtype))
 
+    def update(old: np.ndarray, step: np.ndarray) -> np.ndarray:
+        return either((old - rate * step).astype(y.dtype), isub(old, rate * step))
 
-@BOOST.variant(integer_residuals)
-def integers_in_place(
-    X: np.ndarray, y: np.ndarray, rounds: int, rate: float, limits: Limits
-) -> Any:
-    return boosted(
-        X, y.copy(), rounds, limits, lambda old, step: np.subtract(old, rate * step, old)
-    )
+    return boosted(X, y.copy(), rounds, limits, update)
 
 
 @BOOST.variant(integer_residuals)
@@ -200,12 +196,10 @@ def residuals_reversed(
 ) -> Any:
     """Your residuals have the wrong sign. A residual is the target minus the prediction, so that it
     is positive where the sum must rise."""
-    return boosted(X, -y, rounds, limits, lambda residuals, step: residuals + rate * step)
-
-
-@BOOST.variant(residuals_reversed)
-def update_reversed(X: np.ndarray, y: np.ndarray, rounds: int, rate: float, limits: Limits) -> Any:
-    return boosted(X, y, rounds, limits, lambda residuals, step: rate * step - residuals)
+    return either(
+        boosted(X, -y, rounds, limits, lambda residuals, step: residuals + rate * step),
+        boosted(X, y, rounds, limits, lambda residuals, step: rate * step - residuals),
+    )
 
 
 @BOOST.mistake
@@ -230,12 +224,7 @@ def starts_from_the_mean(
 def limits_not_used(X: np.ndarray, y: np.ndarray, rounds: int, rate: float, limits: Limits) -> Any:
     """Your trees do not obey `limits`. Hand it on by name, as `limits=limits`: without it,
     `grow_tree` grows a full tree."""
-    return boosted(X, y, rounds, Limits(), lambda old, step: old - rate * step)
-
-
-@BOOST.variant(limits_not_used)
-def always_stumps(X: np.ndarray, y: np.ndarray, rounds: int, rate: float, limits: Limits) -> Any:
-    return boosted(X, y, rounds, STUMPS, lambda old, step: old - rate * step)
+    return boosted(X, y, rounds, either(Limits(), STUMPS), lambda old, step: old - rate * step)
 
 
 @BOOST.mistake
@@ -244,12 +233,7 @@ def rounds_off_by_one(
 ) -> Any:
     """Your trees are right, but there is one too many or too few. Each round grows one tree, and no
     tree is grown outside the rounds."""
-    return boosted(X, y, rounds + 1, limits, lambda old, step: old - rate * step)
-
-
-@BOOST.variant(rounds_off_by_one)
-def one_round_short(X: np.ndarray, y: np.ndarray, rounds: int, rate: float, limits: Limits) -> Any:
-    return boosted(X, y, rounds - 1, limits, lambda old, step: old - rate * step)
+    return boosted(X, y, rounds + either(1, -1), limits, lambda old, step: old - rate * step)
 
 
 @BOOST.mistake

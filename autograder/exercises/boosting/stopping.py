@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from cartlib import early_stop
 from cartlib.i18n import _
 
@@ -101,12 +101,7 @@ def no_patience(curve: np.ndarray, patience: int) -> Any:
 def patience_off_by_one(curve: np.ndarray, patience: int) -> Any:
     """You wait one round too many or too few. With a patience of 2, the search ends at the second
     round in a row that fails to beat the best."""
-    return search(curve, patience + 1)[0]
-
-
-@EARLY_STOP.variant(patience_off_by_one)
-def one_round_too_soon(curve: np.ndarray, patience: int) -> Any:
-    return search(curve, patience - 1)[0]
+    return search(curve, patience + either(1, -1))[0]
 
 
 @EARLY_STOP.mistake

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.boosting.common import leaf, random_sums, stump
-from autograder.exercises.kit import Exercise, Within
+from autograder.exercises.kit import Exercise, Within, either
 from cartlib import Node, predict, predict_boosted
 from cartlib.i18n import _
 from cartlib.text import number
@@ -67,12 +67,7 @@ def no_rate(trees: list[Node], rate: float, X: np.ndarray) -> Any:
 def averages_the_trees(trees: list[Node], rate: float, X: np.ndarray) -> Any:
     """You take the mean of the trees, as a forest does. There each tree predicts the whole target.
     Here each predicts a correction to those before it, and corrections add up."""
-    return rate * by_tree(trees, X).mean(axis=0)
-
-
-@PREDICT_BOOSTED.variant(averages_the_trees)
-def plain_mean(trees: list[Node], rate: float, X: np.ndarray) -> Any:
-    return by_tree(trees, X).mean(axis=0)
+    return either(rate, 1) * by_tree(trees, X).mean(axis=0)
 
 
 @PREDICT_BOOSTED.mistake

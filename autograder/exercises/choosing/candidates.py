@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise, Within
+from autograder.exercises.kit import Exercise, Within, either
 from cartlib import candidate_alphas
 
 
@@ -39,12 +39,7 @@ def at_the_corners(alphas: np.ndarray) -> list[float]:
     """You return the values at which the trees change, as many scikit-learn examples do. There
     two trees tie, and the least change in the data tips the choice. Take a value from inside
     each range."""
-    return list(alphas)
-
-
-@CANDIDATE_ALPHAS.variant(at_the_corners)
-def each_with_itself(alphas: np.ndarray) -> list[float]:
-    return [*alphas[:-1], 10 * alphas[-1]]
+    return [*alphas[:-1], either(1, 10) * alphas[-1]]
 
 
 @CANDIDATE_ALPHAS.mistake
@@ -58,24 +53,15 @@ def arithmetic_mean(alphas: np.ndarray) -> list[float]:
 def no_square_root(alphas: np.ndarray) -> list[float]:
     """Your results match the product of two neighbours, or half of it. Their geometric mean is
     the number whose square is that product."""
-    return [*alphas[:-1] * alphas[1:], 10 * alphas[-1]]
-
-
-@CANDIDATE_ALPHAS.variant(no_square_root)
-def half_the_product(alphas: np.ndarray) -> list[float]:
-    return [*alphas[:-1] * alphas[1:] / 2, 10 * alphas[-1]]
+    products = alphas[:-1] * alphas[1:]
+    return [*either(products, products / 2), 10 * alphas[-1]]
 
 
 @CANDIDATE_ALPHAS.mistake
 def nothing_for_the_root(alphas: np.ndarray) -> list[float]:
     """The last value, for the root alone, is missing or lies at the very start of its range.
     That range has no end, so it needs the rule of its own that the task gives."""
-    return between(alphas)
-
-
-@CANDIDATE_ALPHAS.variant(nothing_for_the_root)
-def last_alpha_as_it_is(alphas: np.ndarray) -> list[float]:
-    return [*between(alphas), alphas[-1]]
+    return between(alphas) + either([], [alphas[-1]])
 
 
 @CANDIDATE_ALPHAS.mistake

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.choosing.selecting import as_classes, noisy_slope
-from autograder.exercises.kit import Exercise, Within
+from autograder.exercises.kit import Exercise, Within, either
 from autograder.judge.worker.case_functions import absolute_loss, grow_by_halves
 from cartlib import (
     cv_losses,
@@ -85,7 +85,7 @@ def table(
     factor: Callable[[np.ndarray], float] = lambda held: float(np.mean(~held)),
 ) -> np.ndarray:
     """The losses, given which rows grow a fold's tree and what its α is multiplied by."""
-    X, y, folds, alphas, grow, loss = arguments
+    X, y, folds, alphas, grow, loss = (*arguments, squared_loss)[:6]
     losses = np.zeros((len(y), len(alphas)))
     for held in folds == np.unique(folds)[:, None]:
         sequence = pruning_sequence(grow(X[grown_on(held)], y[grown_on(held)]))
@@ -94,91 +94,58 @@ def table(
     return losses
 
 
-def complete(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    """All six arguments, with the default loss filled in."""
-    return (*arguments, squared_loss)[:6]
-
-
 @CV_LOSSES.mistake
 def unscaled_alpha(*arguments: Any) -> np.ndarray:
     """Your results match pruning each fold's tree at α itself. That tree is grown on fewer rows,
     so its costs are smaller sums, and the same α would prune it harder. Scale α to its rows."""
-    return table(complete(arguments), factor=lambda held: 1)
+    return table(arguments, factor=lambda held: 1)
 
 
 @CV_LOSSES.mistake
 def wrong_scale(*arguments: Any) -> np.ndarray:
     """You scale α, but by the wrong factor. It is the number of rows that grow this fold's tree
     over the number of all rows, and it differs between folds of different sizes."""
-    return table(complete(arguments), factor=lambda held: float(np.mean(held)))
-
-
-@CV_LOSSES.variant(wrong_scale)
-def scale_upside_down(*arguments: Any) -> np.ndarray:
-    return table(complete(arguments), factor=lambda held: float(1 / np.mean(~held)))
-
-
-@CV_LOSSES.variant(wrong_scale)
-def scale_for_equal_folds(*arguments: Any) -> np.ndarray:
     k = len(set(arguments[2]))
-    return table(complete(arguments), factor=lambda held: (k - 1) / k)
+    return table(
+        arguments, factor=lambda held: either(held.mean(), 1 / (~held).mean(), (k - 1) / k)
+    )
 
 
 @CV_LOSSES.mistake
 def grown_on_all_rows(*arguments: Any) -> np.ndarray:
     """Your results match pruning a tree that was grown on all the rows. It has seen the rows
     that test it, so large trees look far too good. Each fold needs a new tree, grown without it."""
-    return table(complete(arguments), grown_on=np.ones_like)
-
-
-@CV_LOSSES.variant(grown_on_all_rows)
-def grown_on_all_rows_and_unscaled(*arguments: Any) -> np.ndarray:
-    return table(complete(arguments), grown_on=np.ones_like, factor=lambda held: 1)
+    return table(arguments, np.ones_like, factor=lambda held: either(np.mean(~held), 1))
 
 
 @CV_LOSSES.mistake
 def grown_on_the_fold(*arguments: Any) -> np.ndarray:
     """Your results match growing each tree on the very rows that then test it. The fold is held
     out: the tree grows on all the other rows."""
-    return table(complete(arguments), grown_on=np.copy)
-
-
-@CV_LOSSES.variant(grown_on_the_fold)
-def grown_on_and_scaled_to_the_fold(*arguments: Any) -> np.ndarray:
-    return table(complete(arguments), grown_on=np.copy, factor=lambda held: float(np.mean(held)))
+    return table(arguments, np.copy, factor=lambda held: np.mean(either(~held, held)))
 
 
 @CV_LOSSES.mistake
 def rows_in_fold_order(*arguments: Any) -> np.ndarray:
     """Your losses are right, but listed fold after fold. Row i of the answer must belong to row
     i of the data, so put each fold's losses back in their own places."""
-    return table(complete(arguments))[np.argsort(arguments[2], kind="stable")]
+    return table(arguments)[np.argsort(arguments[2], kind="stable")]
 
 
 @CV_LOSSES.mistake
 def averaged(*arguments: Any) -> np.ndarray:
     """You return means of the losses. Keep one loss for each row and each α: the standard error
     needs them all, and folds of different sizes must not count alike."""
-    losses, folds = table(complete(arguments)), arguments[2]
-    return np.array([losses[folds == fold].mean(axis=0) for fold in np.unique(folds)])
-
-
-@CV_LOSSES.variant(averaged)
-def averaged_over_all_rows(*arguments: Any) -> np.ndarray:
-    return table(complete(arguments)).mean(axis=0)
-
-
-@CV_LOSSES.variant(averaged)
-def fold_mean_in_every_row(*arguments: Any) -> np.ndarray:
-    losses, folds = table(complete(arguments)), arguments[2]
-    return np.array([losses[folds == fold].mean(axis=0) for fold in folds])
+    losses, folds = table(arguments), arguments[2]
+    means = {fold: losses[folds == fold].mean(axis=0) for fold in np.unique(folds)}
+    return np.array(either(list(means.values()), losses.mean(axis=0), [means[k] for k in folds]))
 
 
 @CV_LOSSES.mistake
 def transposed(*arguments: Any) -> np.ndarray:
     """Your table is on its side. It needs a row for each row of the data, and a column for
     each α."""
-    return table(complete(arguments)).T
+    return table(arguments).T
 
 
 @CV_LOSSES.mistake
@@ -186,14 +153,14 @@ def last_fold_missed(*arguments: Any) -> np.ndarray:
     """The rows of the last fold are never held out, so their losses stay 0. The folds are
     numbered from 0: there is one more of them than the largest number."""
     folds = arguments[2]
-    return table(complete(arguments)) * (folds < folds.max())[:, None]
+    return table(arguments) * (folds < folds.max())[:, None]
 
 
 @CV_LOSSES.mistake
 def always_squared(*arguments: Any) -> np.ndarray:
     """Your results match squared error, whatever `loss` is. Call the function that you are
     given, so that class trees can be judged too."""
-    return table(complete(arguments[:5]))
+    return table(arguments[:5])
 
 
 @CV_LOSSES.mistake
@@ -201,15 +168,10 @@ def whole_numbers(*arguments: Any) -> np.ndarray:
     """Your losses, or the predictions behind them, lose their decimals. An array of integers cuts
     off what is stored in it, and an array made like `y` holds integers whenever `y` does. Use one
     of floats for the losses, and pass the predictions on as they are."""
-    return table(complete(arguments)).astype(int)
-
-
-@CV_LOSSES.variant(whole_numbers)
-def losses_of_the_targets_type(*arguments: Any) -> np.ndarray:
-    return table(complete(arguments)).astype(arguments[1].dtype)
+    return table(arguments).astype(either(int, arguments[1].dtype))
 
 
 @CV_LOSSES.variant(whole_numbers)
 def predictions_of_the_targets_type(*arguments: Any) -> np.ndarray:
-    *others, loss = complete(arguments)
+    *others, loss = (*arguments, squared_loss)[:6]
     return table((*others, lambda y, predictions: loss(y, predictions.astype(y.dtype))))

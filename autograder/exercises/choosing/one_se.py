@@ -5,7 +5,7 @@ from math import sqrt
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise, Within
+from autograder.exercises.kit import Exercise, Within, either
 from autograder.exercises.pruning.trees import HUGE, TINY
 from autograder.judge.worker.values import OneOf
 from cartlib import one_se_rule, standard_error
@@ -46,12 +46,7 @@ STANDARD_ERROR = Exercise(
 def standard_deviation(losses: np.ndarray) -> float:
     """Your results match the standard deviation, which says how far a single loss lies from the
     mean. The standard error is about the mean itself, and shrinks as rows are added."""
-    return float(np.std(losses))
-
-
-@STANDARD_ERROR.variant(standard_deviation)
-def sample_standard_deviation(losses: np.ndarray) -> float:
-    return float(np.std(losses, ddof=1))
+    return float(np.std(losses, ddof=either(0, 1)))
 
 
 @STANDARD_ERROR.mistake
@@ -59,13 +54,7 @@ def binomial_formula(losses: np.ndarray) -> float:
     """Your results match √(p(1 − p)/n). That holds only for losses that are all 0 or 1. Squared
     errors can have any size, so measure their scatter from the losses themselves."""
     p = np.mean(losses)
-    return sqrt(p * (1 - p) / len(losses))
-
-
-@STANDARD_ERROR.variant(binomial_formula)
-def binomial_formula_in_numpy(losses: np.ndarray) -> float:
-    p = np.mean(losses)
-    return float(np.sqrt(p * (1 - p) / len(losses)))
+    return float(either(sqrt, np.sqrt)(p * (1 - p) / len(losses)))  # Below 0: an error, or NaN.
 
 
 @STANDARD_ERROR.mistake
@@ -80,17 +69,8 @@ def n_minus_one(losses: np.ndarray) -> float:
 def misplaced_root(losses: np.ndarray) -> float:
     """A square root is missing. The formula has two: one in the standard deviation, which `np.std`
     takes for you, and one over the n that you divide by."""
-    return float(np.std(losses) / len(losses))
-
-
-@STANDARD_ERROR.variant(misplaced_root)
-def variance_over_root(losses: np.ndarray) -> float:
-    return float(np.var(losses) / sqrt(len(losses)))
-
-
-@STANDARD_ERROR.variant(misplaced_root)
-def variance_of_the_mean(losses: np.ndarray) -> float:
-    return float(np.var(losses) / len(losses))
+    n = len(losses)
+    return float(either(np.std(losses) / n, np.var(losses) / sqrt(n), np.var(losses) / n))
 
 
 def rule_cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, ...]]:
@@ -175,6 +155,11 @@ ONE_SE_RULE = Exercise(
 )
 
 
+def smallest_or_error(leaves: np.ndarray, allowed: np.ndarray) -> int:
+    """Unlike `smallest`, this raises if no tree is allowed."""
+    return int(min(np.flatnonzero(allowed), key=lambda k: leaves[k]))
+
+
 @ONE_SE_RULE.mistake
 def lowest_error(leaves: np.ndarray, errors: np.ndarray, ses: np.ndarray) -> int:
     """You return the tree with the lowest error. That is a rule in its own right, but the 1-SE
@@ -186,12 +171,8 @@ def lowest_error(leaves: np.ndarray, errors: np.ndarray, ses: np.ndarray) -> int
 def largest_in_the_band(leaves: np.ndarray, errors: np.ndarray, ses: np.ndarray) -> int:
     """You take the first or the largest tree within the limit. The point of the rule is to get
     the one with the fewest leaves."""
-    return smallest(-leaves, errors <= limit_of(errors, ses))
-
-
-@ONE_SE_RULE.variant(largest_in_the_band)
-def first_in_the_band(leaves: np.ndarray, errors: np.ndarray, ses: np.ndarray) -> int:
-    return int(np.argmax(errors <= limit_of(errors, ses)))
+    allowed = errors <= limit_of(errors, ses)
+    return either(smallest(-leaves, allowed), int(np.argmax(allowed)))
 
 
 @ONE_SE_RULE.mistake
@@ -212,24 +193,16 @@ def own_standard_error(leaves: np.ndarray, errors: np.ndarray, ses: np.ndarray) 
 def strictly_under(leaves: np.ndarray, errors: np.ndarray, ses: np.ndarray) -> int:
     """You leave out a tree whose error is exactly at the limit. It counts as within: otherwise,
     with a standard error of 0, not even the best tree would."""
-    return smallest(leaves, errors < limit_of(errors, ses))
-
-
-@ONE_SE_RULE.variant(strictly_under)
-def strictly_under_and_none_left(leaves: np.ndarray, errors: np.ndarray, ses: np.ndarray) -> int:
-    return int(min(np.flatnonzero(errors < limit_of(errors, ses)), key=lambda k: leaves[k]))
+    allowed = errors < limit_of(errors, ses)
+    return either(smallest(leaves, allowed), smallest_or_error(leaves, allowed))
 
 
 @ONE_SE_RULE.mistake
 def comparison_reversed(leaves: np.ndarray, errors: np.ndarray, ses: np.ndarray) -> int:
     """You choose among the trees whose error is above the limit, so your comparison is the wrong
     way round. A tree is good enough if its error is at most the limit."""
-    return int(min(np.flatnonzero(errors >= limit_of(errors, ses)), key=lambda k: leaves[k]))
-
-
-@ONE_SE_RULE.variant(comparison_reversed)
-def strictly_over(leaves: np.ndarray, errors: np.ndarray, ses: np.ndarray) -> int:
-    return int(min(np.flatnonzero(errors > limit_of(errors, ses)), key=lambda k: leaves[k]))
+    limit = limit_of(errors, ses)
+    return smallest_or_error(leaves, either(errors >= limit, errors > limit))
 
 
 @ONE_SE_RULE.mistake

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise, all_best
+from autograder.exercises.kit import Exercise, all_best, either
 from autograder.exercises.pruning.trees import CLASSES, TINY, class_tree, grown, lopsided
 from autograder.judge.worker.case_functions import absolute_loss, grow_by_halves
 from autograder.judge.worker.values import OneOf
@@ -21,6 +21,9 @@ from cartlib import (
 )
 from cartlib.i18n import _
 from cartlib.text import number
+
+Steps = list[tuple[float, Node]]
+"""A pruning sequence: each α with its tree."""
 
 
 def noisy_slope(rng: np.random.Generator, n: int, noise: float) -> tuple[np.ndarray, np.ndarray]:
@@ -70,7 +73,7 @@ def large_selections(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
 
 
 def errors_of(
-    sequence: list[tuple[float, Node]], X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
+    sequence: Steps, X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
 ) -> list[float]:
     return [float(np.mean(loss(y, predict(tree, X)))) for _alpha, tree in sequence]
 
@@ -103,80 +106,58 @@ SELECT_SUBTREE = Exercise(
 
 
 @SELECT_SUBTREE.mistake
-def skips_the_first_tree(
-    sequence: list[tuple[float, Node]], X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
-) -> int:
+def skips_the_first_tree(sequence: Steps, *held_out: Any) -> int:
     """You never choose the first tree. It is a candidate like the others: sometimes no pruning
     is best."""
-    errors = errors_of(sequence, X, y, loss)
+    errors = errors_of(sequence, *held_out)
     return 1 + int(np.argmin(errors[1:])) if len(errors) > 1 else 0
 
 
 @SELECT_SUBTREE.mistake
-def skips_the_root(
-    sequence: list[tuple[float, Node]], X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
-) -> int:
+def skips_the_root(sequence: Steps, *held_out: Any) -> int:
     """You never choose the last tree, the root alone. It is the right choice when the splits
     have learnt only noise."""
-    return int(np.argmin(errors_of(sequence, X, y, loss)[:-1] or [0]))
+    return int(np.argmin(errors_of(sequence, *held_out)[:-1] or [0]))
 
 
 @SELECT_SUBTREE.mistake
-def training_cost(
-    sequence: list[tuple[float, Node]], X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
-) -> int:
+def training_cost(sequence: Steps, *held_out: Any) -> int:
     """You always choose the first tree, as a comparison of training costs would. The largest
     tree always wins on the rows that grew it. Score the trees on the held-out rows."""
     return int(np.argmin([tree_cost(tree, 0) for _alpha, tree in sequence]))
 
 
 @SELECT_SUBTREE.mistake
-def adds_the_penalty(
-    sequence: list[tuple[float, Node]], X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
-) -> int:
+def adds_the_penalty(sequence: Steps, *held_out: Any) -> int:
     """Your results match adding α|T| to the held-out error. The penalty has done its job in
     making the sequence. On new rows a tree that is too large pays by its mistakes alone."""
     penalties = [alpha * count_leaves(tree) for alpha, tree in sequence]
-    return int(np.argmin(np.add(errors_of(sequence, X, y, loss), penalties)))
+    return int(np.argmin(np.add(errors_of(sequence, *held_out), penalties)))
 
 
 @SELECT_SUBTREE.mistake
-def highest_loss(
-    sequence: list[tuple[float, Node]], X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
-) -> int:
+def highest_loss(sequence: Steps, *held_out: Any) -> int:
     """You choose the tree with the highest loss. A loss counts mistakes, so lower is better."""
-    return int(np.argmax(errors_of(sequence, X, y, loss)))
+    return int(np.argmax(errors_of(sequence, *held_out)))
 
 
 @SELECT_SUBTREE.mistake
-def ignores_the_loss(
-    sequence: list[tuple[float, Node]], X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
-) -> int:
+def ignores_the_loss(sequence: Steps, X: np.ndarray, y: np.ndarray, loss: Any = None) -> int:
     """Your results match squared error, whatever `loss` is. Call the function that you are
     given, so that class trees can be judged too."""
     return int(np.argmin(errors_of(sequence, X, y)))
 
 
 @SELECT_SUBTREE.mistake
-def no_mean(
-    sequence: list[tuple[float, Node]], X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
-) -> int:
+def no_mean(sequence: Steps, X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss) -> int:
     """You find the lowest loss of any single row under any tree. `loss` gives an array, with a
     loss for each row: take its mean, so that each tree has one score."""
     return int(np.argmin([loss(y, predict(tree, X)) for _alpha, tree in sequence]))
 
 
 @SELECT_SUBTREE.mistake
-def not_the_index(
-    sequence: list[tuple[float, Node]], X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
-) -> Any:
+def not_the_index(sequence: Steps, *held_out: Any) -> Any:
     """You return the best tree, or its error. The task asks for its index in the sequence, from
     which the caller can get both the tree and its α."""
-    return sequence[int(np.argmin(errors_of(sequence, X, y, loss)))][1]
-
-
-@SELECT_SUBTREE.variant(not_the_index)
-def the_lowest_error(
-    sequence: list[tuple[float, Node]], X: np.ndarray, y: np.ndarray, loss: Callable = squared_loss
-) -> float:
-    return min(errors_of(sequence, X, y, loss))
+    errors = errors_of(sequence, *held_out)
+    return either(sequence[int(np.argmin(errors))][1], min(errors))

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from autograder.exercises.classification.guards import any_guard
 from autograder.exercises.classification.labels import (
     CATEGORIES,
     CLASSES,
@@ -15,7 +14,7 @@ from autograder.exercises.classification.labels import (
     many_rows,
     random_labels,
 )
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, any_guard, either
 from cartlib import Label, gini, gini_index
 from cartlib.i18n import _
 
@@ -56,22 +55,7 @@ GINI = Exercise(
 def two_class_form(y: np.ndarray) -> float:
     """Your results match 2p(1 − p), which holds only for two classes. With more, every class's
     share has to enter the sum."""
-    return two_classes(y, min(y))
-
-
-@GINI.variant(two_class_form)
-def two_class_form_of_first_label(y: np.ndarray) -> float:
-    return two_classes(y, y[0])
-
-
-@GINI.variant(two_class_form)
-def two_class_form_of_largest_label(y: np.ndarray) -> float:
-    return two_classes(y, max(y))
-
-
-@GINI.variant(two_class_form)
-def two_class_form_of_commonest_label(y: np.ndarray) -> float:
-    return two_classes(y, Counter(y).most_common()[0][0])
+    return two_classes(y, either(min(y), y[0], max(y), Counter(y).most_common()[0][0]))
 
 
 def two_classes(y: np.ndarray, positive: Label) -> float:
@@ -89,17 +73,7 @@ def purity(y: np.ndarray) -> float:
 def wired_label(y: np.ndarray) -> float:
     """Your function looks for one particular label, and lumps all others together. Labels can be
     any strings or integers, so find out from `y` which classes there are."""
-    return two_classes(y, "yes")
-
-
-@GINI.variant(wired_label)
-def wired_to_one(y: np.ndarray) -> float:
-    return two_classes(y, 1)
-
-
-@GINI.variant(wired_label)
-def wired_to_zero(y: np.ndarray) -> float:
-    return two_classes(y, 0)
+    return two_classes(y, either("yes", 1, 0))
 
 
 @GINI.variant(wired_label)
@@ -111,27 +85,20 @@ def wired_to_yes_and_no(y: np.ndarray) -> float:
 def zero_one_labels(y: np.ndarray) -> float:
     """Your function takes the labels to be 0 and 1, and it is right when they are. Labels can be
     any strings or integers, so find out from `y` which classes there are."""
-    return gini_of_zeros_and_ones(y)
+    return either(
+        gini_of_zeros_and_ones(y),
+        2 * np.mean(y == 0) * np.mean(y == 1),
+        mean_as_share(y),
+        2 * (sum(y) / len(y)) * (1 - sum(y) / len(y)),
+    )
 
 
 def gini_of_zeros_and_ones(y: np.ndarray) -> float:
     return 1 - np.mean(y == 0) ** 2 - np.mean(y == 1) ** 2
 
 
-@GINI.variant(zero_one_labels)
-def product_of_zeros_and_ones(y: np.ndarray) -> float:
-    return 2 * np.mean(y == 0) * np.mean(y == 1)
-
-
-@GINI.variant(zero_one_labels)
 def mean_as_share(y: np.ndarray) -> float:
     return 2 * np.mean(y) * (1 - np.mean(y))
-
-
-@GINI.variant(zero_one_labels)
-def sum_as_count(y: np.ndarray) -> float:
-    p = sum(y) / len(y)
-    return 2 * p * (1 - p)
 
 
 @GINI.mistake
@@ -254,25 +221,14 @@ GINI_INDEX = Exercise(
 def unweighted(x: np.ndarray, y: np.ndarray, a: Label) -> float:
     """Your two sides count equally, whatever their sizes. Then splitting off one row, which is
     always pure, would look like a fine question. Weight each side by its share of the rows."""
-    return sum(gini(side) for side in sides(x, y, a))
-
-
-@GINI_INDEX.variant(unweighted)
-def plain_mean(x: np.ndarray, y: np.ndarray, a: Label) -> float:
-    return sum(gini(side) for side in sides(x, y, a)) / 2
+    return sum(gini(side) for side in sides(x, y, a)) / either(1, 2)
 
 
 @GINI_INDEX.mistake
 def one_side_only(x: np.ndarray, y: np.ndarray, a: Label) -> float:
     """Only one of the two sides reaches your answer. Both count. If you use a loop, see that the
     adding happens inside it and the `return` after it."""
-    side = sides(x, y, a)[-1]
-    return len(side) / len(y) * gini(side)
-
-
-@GINI_INDEX.variant(one_side_only)
-def yes_side_only(x: np.ndarray, y: np.ndarray, a: Label) -> float:
-    side = sides(x, y, a)[0]
+    side = sides(x, y, a)[either(-1, 0)]
     return len(side) / len(y) * gini(side)
 
 
@@ -333,17 +289,11 @@ def empty_side(x: np.ndarray, y: np.ndarray, a: Label) -> float:
 def zero_one_sides(x: np.ndarray, y: np.ndarray, a: Label) -> float:
     """Your function takes the labels to be 0 and 1, and it is right when they are. Labels can be
     any strings or integers, so find out from `y` which classes there are."""
-    return sum(len(side) / len(y) * gini_of_zeros_and_ones(side) for side in sides(x, y, a))
-
-
-@GINI_INDEX.variant(zero_one_sides)
-def means_as_shares(x: np.ndarray, y: np.ndarray, a: Label) -> float:
-    return sum(len(side) / len(y) * mean_as_share(side) for side in sides(x, y, a))
-
-
-@GINI_INDEX.variant(zero_one_sides)
-def ones_against_the_rest(x: np.ndarray, y: np.ndarray, a: Label) -> float:
-    return sum(len(side) / len(y) * two_classes(side, 1) for side in sides(x, y, a))
+    total = 0
+    for side in sides(x, y, a):
+        impurity = either(gini_of_zeros_and_ones(side), mean_as_share(side), two_classes(side, 1))
+        total += len(side) / len(y) * impurity
+    return total
 
 
 @GINI_INDEX.mistake

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.classification.labels import CATEGORIES, LONG_NAMES, random_labels
-from autograder.exercises.kit import Exercise, all_best
+from autograder.exercises.kit import Exercise, all_best, either
 from autograder.judge.worker.values import OneOf
 from cartlib import TOLERANCE, Label, find_category_split, first_best, gini, gini_index
 from cartlib.i18n import _
@@ -139,12 +139,8 @@ def highest_index(X: np.ndarray, y: np.ndarray) -> Pair | None:
 def one_column_only(X: np.ndarray, y: np.ndarray) -> Pair | None:
     """Your answer is the best of one column, not of all. Look for a `return` inside the loop over
     the columns, or a best-so-far that starts afresh for each column."""
-    return first_best(indexes(X[:, :1], y))
-
-
-@FIND_CATEGORY_SPLIT.variant(one_column_only)
-def last_column_only(X: np.ndarray, y: np.ndarray) -> Pair | None:
-    return first_best({(j, a): g for (j, a), g in indexes(X, y).items() if j == X.shape[1] - 1})
+    only = either(0, X.shape[1] - 1)
+    return first_best({(j, a): g for (j, a), g in indexes(X, y).items() if j == only})
 
 
 @FIND_CATEGORY_SPLIT.mistake
@@ -158,12 +154,8 @@ def skips_last_category(X: np.ndarray, y: np.ndarray) -> Pair | None:
 def constant_column(X: np.ndarray, y: np.ndarray) -> Pair | None:
     """You offer a question about a column that has only one value. Every row answers yes, so it
     parts nothing. If no other question is left, the answer is None."""
-    return first_best(all_indexes(X, y))
-
-
-@FIND_CATEGORY_SPLIT.variant(constant_column)
-def constant_column_and_last_tie(X: np.ndarray, y: np.ndarray) -> Pair | None:
-    return first_best(dict(reversed(all_indexes(X, y).items())))
+    table = all_indexes(X, y)
+    return first_best(either(table, dict(reversed(table.items()))))  # The first tie, or the last.
 
 
 @FIND_CATEGORY_SPLIT.mistake
@@ -220,25 +212,12 @@ def ones_against_the_rest(X: np.ndarray, y: np.ndarray) -> Pair | None:
 def not_the_pair(X: np.ndarray, y: np.ndarray) -> Any:
     """You find the best question, but return something other than the pair `(j, a)`: first the
     number of the column, then the category itself, and nothing more."""
-    return min(indexes(X, y).values(), default=None)
-
-
-@FIND_CATEGORY_SPLIT.variant(not_the_pair)
-def pair_reversed(X: np.ndarray, y: np.ndarray) -> Any:
-    best = first_best(indexes(X, y))
-    return best and best[::-1]
-
-
-@FIND_CATEGORY_SPLIT.variant(not_the_pair)
-def position_for_category(X: np.ndarray, y: np.ndarray) -> Any:
-    best = first_best(indexes(X, y))
-    return best and (best[0], sorted(set(X[:, best[0]])).index(best[1]))
-
-
-@FIND_CATEGORY_SPLIT.variant(not_the_pair)
-def pair_and_index(X: np.ndarray, y: np.ndarray) -> Any:
-    best = first_best(indexes(X, y))
-    return best and (*best, indexes(X, y)[best])
+    table = indexes(X, y)
+    if (best := first_best(table)) is None:
+        return None
+    j, a = best
+    position = sorted(set(X[:, j])).index(a)
+    return either(min(table.values()), (a, j), (j, position), (j, a, table[best]))
 
 
 @FIND_CATEGORY_SPLIT.mistake

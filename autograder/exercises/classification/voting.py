@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.classification.labels import LONG_NAMES, random_labels
-from autograder.exercises.kit import Exercise, all_best
+from autograder.exercises.kit import Exercise, all_best, either
 from cartlib import Label, majority_class
 
 
@@ -70,12 +70,7 @@ def position_in_y(y: np.ndarray) -> Label:
 @MAJORITY_CLASS.mistake
 def label_and_count(y: np.ndarray) -> Any:
     """You return the winning label together with its count. Return the label alone."""
-    return Counter(y).most_common(1)[0]
-
-
-@MAJORITY_CLASS.variant(label_and_count)
-def list_of_label_and_count(y: np.ndarray) -> Any:
-    return Counter(y).most_common(1)
+    return either(Counter(y).most_common(1)[0], Counter(y).most_common(1))
 
 
 @MAJORITY_CLASS.mistake
@@ -89,27 +84,13 @@ def labels_as_positions(y: np.ndarray) -> Label:
 def zero_one_labels(y: np.ndarray) -> Label:
     """Your function takes the labels to be 0 and 1, and it is right when they are. Labels can be
     any strings or integers, so find out from `y` which classes there are."""
-    return int(np.sum(y == 1) > np.sum(y == 0))
-
-
-@MAJORITY_CLASS.variant(zero_one_labels)
-def one_wins_a_tie(y: np.ndarray) -> Label:
-    return int(np.sum(y == 1) >= np.sum(y == 0))
-
-
-@MAJORITY_CLASS.variant(zero_one_labels)
-def mean_above_a_half(y: np.ndarray) -> Label:
-    return int(np.mean(y) > 0.5)
-
-
-@MAJORITY_CLASS.variant(zero_one_labels)
-def sum_above_a_half(y: np.ndarray) -> Label:
-    return int(sum(y) > len(y) / 2)
-
-
-@MAJORITY_CLASS.variant(zero_one_labels)
-def rounded_mean(y: np.ndarray) -> Label:
-    return round(np.mean(y))
+    return either(
+        int(np.sum(y == 1) > np.sum(y == 0)),
+        int(np.sum(y == 1) >= np.sum(y == 0)),
+        int(np.mean(y) > 0.5),
+        int(sum(y) > len(y) / 2),
+        round(np.mean(y)),
+    )
 
 
 @MAJORITY_CLASS.mistake

@@ -13,7 +13,7 @@ from autograder.exercises.forests.common import (
     same_first_fault,
     stump,
 )
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from autograder.judge import summaries
 from autograder.judge.worker.values import Between, OneOf
 from cartlib import TOLERANCE, Node, permutation_importance, predict, predict_forest
@@ -194,24 +194,15 @@ def shuffles_whole_rows(trees: list[Node], X: np.ndarray, y: np.ndarray, rng: An
 def constant_column(trees: list[Node], X: np.ndarray, y: np.ndarray, rng: Any) -> np.ndarray:
     """You replace the column by a constant. That sends all rows the same way, so the result
     depends on the constant. Shuffling keeps the column's values and breaks only their link to y."""
-    return rises(trees, X, y, np.zeros_like)
-
-
-@PERMUTATION_IMPORTANCE.variant(constant_column)
-def column_of_its_mean(trees: list[Node], X: np.ndarray, y: np.ndarray, rng: Any) -> np.ndarray:
-    return rises(trees, X, y, lambda x: np.full(len(x), x.mean()))
+    return rises(trees, X, y, either(np.zeros_like, lambda x: np.full(len(x), x.mean())))
 
 
 @PERMUTATION_IMPORTANCE.mistake
 def never_negative(trees: list[Node], X: np.ndarray, y: np.ndarray, rng: Any) -> np.ndarray:
     """Your importances are never negative. A shuffle can lower the error, and hiding that makes a
     useless column look useful on average. Keep the sign."""
-    return np.abs(rises(trees, X, y, rng.permutation))
-
-
-@PERMUTATION_IMPORTANCE.variant(never_negative)
-def raised_to_zero(trees: list[Node], X: np.ndarray, y: np.ndarray, rng: Any) -> np.ndarray:
-    return np.maximum(rises(trees, X, y, rng.permutation), 0)
+    found = rises(trees, X, y, rng.permutation)
+    return either(np.abs(found), np.maximum(found, 0))
 
 
 @PERMUTATION_IMPORTANCE.mistake

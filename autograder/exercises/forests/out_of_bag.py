@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.forests.common import LABELS
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from autograder.judge.worker.values import OneOf
 from cartlib import (
     Node,
@@ -131,13 +131,8 @@ def in_bag_judges(trees: list[Node], samples: list, X: np.ndarray, y: np.ndarray
 def counts_unjudged_rows(trees: list[Node], samples: list, X: np.ndarray, y: np.ndarray) -> Any:
     """Rows that are in every sample are part of your count. No tree can judge them, so they are
     neither right nor wrong. Divide by the number of rows that had a judge."""
-    return sum(misses(ballots(trees, samples, X), y)) / len(y)
-
-
-@OOB_ERROR.variant(counts_unjudged_rows)
-def unjudged_rows_wrong(trees: list[Node], samples: list, X: np.ndarray, y: np.ndarray) -> Any:
     judged = misses(ballots(trees, samples, X), y)
-    return (sum(judged) + len(y) - len(judged)) / len(y)
+    return (sum(judged) + either(0, len(y) - len(judged))) / len(y)  # As right, or as wrong.
 
 
 @OOB_ERROR.mistake
@@ -182,17 +177,13 @@ def zero_one_labels(trees: list[Node], samples: list, X: np.ndarray, y: np.ndarr
     """Your vote takes the labels to be 0 and 1, as a mean of the votes or a count of the 1s does.
     Labels may be any strings or integers, and there may be more than two. Count each label that
     occurs."""
-    return error_if(lambda votes: int(np.mean(votes) > 0.5), trees, samples, X, y)
 
+    def elect(votes: np.ndarray) -> int:
+        return int(
+            either(votes.mean() > 0.5, round(votes.mean()), sum(votes == 1) > sum(votes == 0))
+        )
 
-@OOB_ERROR.variant(zero_one_labels)
-def rounded_mean(trees: list[Node], samples: list, X: np.ndarray, y: np.ndarray) -> Any:
-    return error_if(lambda votes: round(np.mean(votes)), trees, samples, X, y)
-
-
-@OOB_ERROR.variant(zero_one_labels)
-def more_ones_than_zeros(trees: list[Node], samples: list, X: np.ndarray, y: np.ndarray) -> Any:
-    return error_if(lambda votes: int(sum(votes == 1) > sum(votes == 0)), trees, samples, X, y)
+    return error_if(elect, trees, samples, X, y)
 
 
 @OOB_ERROR.mistake

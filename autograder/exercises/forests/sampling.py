@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.forests.common import same_first_fault
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from autograder.judge import summaries
 from autograder.judge.worker.values import Between
 from cartlib import bootstrap
@@ -73,12 +73,7 @@ def no_replacement(n: int, rng: np.random.Generator) -> np.ndarray:
 def short_sample(n: int, rng: np.random.Generator) -> np.ndarray:
     """Your sample is smaller than the table. The trees do not share the rows out, and repeats are
     not removed: every tree gets n draws of its own."""
-    return rng.choice(n, n // 5, replace=False)
-
-
-@BOOTSTRAP.variant(short_sample)
-def repeats_removed(n: int, rng: np.random.Generator) -> np.ndarray:
-    return np.unique(rng.integers(n, size=n))
+    return either(rng.choice(n, n // 5, replace=False), np.unique(rng.integers(n, size=n)))
 
 
 @BOOTSTRAP.mistake

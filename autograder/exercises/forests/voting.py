@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.forests.common import LABELS
-from autograder.exercises.kit import Exercise, all_best
+from autograder.exercises.kit import Exercise, all_best, either
 from cartlib import majority_class, majority_vote
 from cartlib.i18n import _
 
@@ -66,12 +66,7 @@ MAJORITY_VOTE = Exercise(
 def one_winner_per_tree(votes: np.ndarray) -> list[Any]:
     """You find each tree's favourite label. A vote is among the trees, about one row of the table,
     so it runs down a column of `votes`."""
-    return [majority_class(ballots) for ballots in votes]
-
-
-@MAJORITY_VOTE.variant(one_winner_per_tree)
-def first_winner_per_tree(votes: np.ndarray) -> list[Any]:
-    return [Counter(ballots).most_common(1)[0][0] for ballots in votes]
+    return [either(majority_class(row), Counter(row).most_common(1)[0][0]) for row in votes]
 
 
 @MAJORITY_VOTE.mistake
@@ -84,24 +79,17 @@ def one_winner_overall(votes: np.ndarray) -> Any:
 def integer_votes(votes: np.ndarray) -> list[Any]:
     """Your count works only for integers from 0 up, as `np.bincount` does. Labels may also be
     words or negative numbers."""
-    return [np.bincount(ballots).argmax() for ballots in votes.T]
-
-
-@MAJORITY_VOTE.variant(integer_votes)
-def votes_made_integers(votes: np.ndarray) -> list[Any]:
-    return [np.bincount(ballots).argmax() for ballots in votes.T.astype(int)]
+    return [np.bincount(ballots).argmax() for ballots in either(votes, votes.astype(int)).T]
 
 
 @MAJORITY_VOTE.mistake
 def position_not_label(votes: np.ndarray) -> list[Any]:
     """You give the winner's position in a list of labels, which is what `argmax` finds. Look the
     label itself up."""
-    return [np.unique(ballots, return_counts=True)[1].argmax() for ballots in votes.T]
-
-
-@MAJORITY_VOTE.variant(position_not_label)
-def position_among_all_labels(votes: np.ndarray) -> np.ndarray:
-    return np.argmax([np.sum(votes == label, axis=0) for label in np.unique(votes)], axis=0)
+    return either(
+        [np.unique(ballots, return_counts=True)[1].argmax() for ballots in votes.T],
+        np.argmax([np.sum(votes == label, axis=0) for label in np.unique(votes)], axis=0),
+    )
 
 
 @MAJORITY_VOTE.mistake
@@ -131,32 +119,14 @@ def zero_one_labels(votes: np.ndarray) -> np.ndarray:
     """Your vote takes the labels to be 0 and 1, as a mean of the votes or a count of the 1s does.
     Labels may be any strings or integers, and there may be more than two. Count each label that
     occurs."""
-    return (np.mean(votes, axis=0) > 0.5).astype(int)
-
-
-@MAJORITY_VOTE.variant(zero_one_labels)
-def mean_at_least_half(votes: np.ndarray) -> np.ndarray:
-    return (np.mean(votes, axis=0) >= 0.5).astype(int)
-
-
-@MAJORITY_VOTE.variant(zero_one_labels)
-def rounded_mean(votes: np.ndarray) -> np.ndarray:
-    return np.mean(votes, axis=0).round().astype(int)
-
-
-@MAJORITY_VOTE.variant(zero_one_labels)
-def more_ones_than_zeros(votes: np.ndarray) -> np.ndarray:
-    return (np.sum(votes == 1, axis=0) > np.sum(votes == 0, axis=0)).astype(int)
-
-
-@MAJORITY_VOTE.variant(zero_one_labels)
-def as_many_ones_as_zeros(votes: np.ndarray) -> np.ndarray:
-    return (np.sum(votes == 1, axis=0) >= np.sum(votes == 0, axis=0)).astype(int)
-
-
-@MAJORITY_VOTE.variant(zero_one_labels)
-def mostly_ones(votes: np.ndarray) -> np.ndarray:
-    return (np.mean(votes == 1, axis=0) > 0.5).astype(int)
+    return either(
+        np.mean(votes, axis=0) > 0.5,
+        np.mean(votes, axis=0) >= 0.5,
+        np.mean(votes, axis=0).round(),
+        np.sum(votes == 1, axis=0) > np.sum(votes == 0, axis=0),
+        np.sum(votes == 1, axis=0) >= np.sum(votes == 0, axis=0),
+        np.mean(votes == 1, axis=0) > 0.5,
+    ).astype(int)
 
 
 @MAJORITY_VOTE.mistake

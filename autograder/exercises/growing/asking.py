@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.growing.tables import XOR, column, large_tasks, random_table, random_task
-from autograder.exercises.kit import Exercise, all_best
+from autograder.exercises.kit import Exercise, all_best, either
 from autograder.exercises.regression.search import ROUNDED_UP
 from autograder.judge.worker.case_functions import absolute_error
 from autograder.judge.worker.values import OneOf
@@ -68,6 +68,13 @@ def losses(
     }
 
 
+def allowed_losses(
+    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
+) -> dict[Split, float]:
+    """The total cost of each allowed question, from the arguments of best_question."""
+    return losses(X, y, cost, questions(X, categorical), least)
+
+
 def best_questions(
     X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
 ) -> OneOf | None:
@@ -76,10 +83,10 @@ def best_questions(
     return all_best(losses(X, y, cost, questions(X, categorical) + either, least), cost(y))
 
 
-def working(X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int) -> str:
+def working(X: np.ndarray, y: np.ndarray, *rest: Any) -> str:
     if len(y) > 6:
         return ""
-    found = losses(X, y, cost, questions(X, categorical), least)
+    found = allowed_losses(X, y, *rest)
     if not found:
         return _("No question leaves enough rows on both sides.")
     costs = "; ".join(f"{split.describe()}: {number(loss)}" for split, loss in found.items())
@@ -105,11 +112,9 @@ BEST_QUESTION = Exercise(
 )
 
 
-def cheapest(
-    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
-) -> Split | None:
+def cheapest(X: np.ndarray, y: np.ndarray, cost: Cost, *rest: Any) -> Split | None:
     """The right search, for mistakes that lie in its input or in the use of its result."""
-    return first_best(losses(X, y, cost, questions(X, categorical), least), cost(y))
+    return first_best(allowed_losses(X, y, cost, *rest), cost(y))
 
 
 @BEST_QUESTION.mistake
@@ -130,26 +135,15 @@ def cost_per_row(X: np.ndarray, y: np.ndarray, cost: Cost, *rest: Any) -> Split 
 def own_cost(X: np.ndarray, y: np.ndarray, cost: Cost, *rest: Any) -> Split | None:
     """Your results match one fixed cost, or a cost guessed from the type of `y`. Integers can be
     classes or amounts, and only the caller knows which. That is why `cost` is a parameter."""
-    return cheapest(X, y, squared_error, *rest)
-
-
-@BEST_QUESTION.variant(own_cost)
-def always_gini(X: np.ndarray, y: np.ndarray, cost: Cost, *rest: Any) -> Split | None:
-    return cheapest(X, y, gini_cost, *rest)
-
-
-@BEST_QUESTION.variant(own_cost)
-def cost_by_type(X: np.ndarray, y: np.ndarray, cost: Cost, *rest: Any) -> Split | None:
-    return cheapest(X, y, gini_cost if y.dtype.kind == "U" else squared_error, *rest)
+    guessed = gini_cost if y.dtype.kind == "U" else squared_error
+    return cheapest(X, y, either(squared_error, gini_cost, guessed), *rest)
 
 
 @BEST_QUESTION.mistake
-def highest_cost(
-    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
-) -> Split | None:
+def highest_cost(*arguments: Any) -> Split | None:
     """Your results match the question that costs most. The cost is the error that is left after
     the split, so less is better."""
-    found = losses(X, y, cost, questions(X, categorical), least)
+    found = allowed_losses(*arguments)
     return max(found, key=lambda split: found[split], default=None)
 
 
@@ -159,14 +153,8 @@ def codes_as_numbers(
 ) -> Split | None:
     """Your function puts thresholds on a column of category codes. The codes are only names, and
     their order means nothing. `categorical` says which columns these are; their type does not."""
-    return cheapest(X, y, cost, [], least)
-
-
-@BEST_QUESTION.variant(codes_as_numbers)
-def only_text_is_categorical(
-    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
-) -> Split | None:
-    return cheapest(X, y, cost, [j for j, a in enumerate(X[0]) if isinstance(a, str)], least)
+    of_text = [j for j, a in enumerate(X[0]) if isinstance(a, str)]
+    return cheapest(X, y, cost, either([], of_text), least)
 
 
 @BEST_QUESTION.mistake
@@ -180,60 +168,45 @@ def integers_as_categories(
 
 
 @BEST_QUESTION.mistake
-def ignores_leaf_size(
-    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
-) -> Split | None:
+def ignores_leaf_size(X: np.ndarray, y: np.ndarray, cost: Cost, *rest: Any) -> Split | None:
     """Your function can choose a question that leaves fewer than `min_samples_leaf` rows on a
     side. Both sides must have at least that many."""
-    return cheapest(X, y, cost, categorical, 1)
-
-
-@BEST_QUESTION.variant(ignores_leaf_size)
-def counts_left_only(
-    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
-) -> Split | None:
-    allowed = [split for split in questions(X, categorical) if split.left_rows(X).sum() >= least]
-    return first_best(losses(X, y, cost, allowed, 1), cost(y))
+    categorical, least = rest
+    splits = questions(X, categorical)
+    enough_on_the_left = [split for split in splits if split.left_rows(X).sum() >= least]
+    return first_best(losses(X, y, cost, either(splits, enough_on_the_left), 1), cost(y))
 
 
 @BEST_QUESTION.mistake
-def leaf_size_off_by_one(
-    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
-) -> Split | None:
+def leaf_size_off_by_one(*arguments: Any) -> Split | None:
     """Your function refuses a side with exactly `min_samples_leaf` rows. That many is enough."""
-    return cheapest(X, y, cost, categorical, least + 1)
+    *others, least = arguments
+    return cheapest(*others, least + 1)
 
 
 @BEST_QUESTION.mistake
-def leaf_size_afterwards(
-    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
-) -> Split | None:
+def leaf_size_afterwards(*arguments: Any) -> Split | None:
     """Your function chooses first, and gives up if the winner has too small a side. Another
     question may still be allowed, so the sizes must be looked at before the choice."""
-    split = cheapest(X, y, cost, categorical, 1)
-    return split if split and losses(X, y, cost, [split], least) else None
+    *others, _least = arguments
+    split = cheapest(*others, 1)
+    return split if split in allowed_losses(*arguments) else None
 
 
 @BEST_QUESTION.mistake
-def must_gain(
-    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
-) -> Split | None:
+def must_gain(X: np.ndarray, y: np.ndarray, cost: Cost, *rest: Any) -> Split | None:
     """Your function gives None when no question lowers the cost. R's rpart does so too. This
     course still takes the cheapest question, because the splits below it may gain a great deal."""
-    found = losses(X, y, cost, questions(X, categorical), least)
-    own = cost(y)
+    found, own = allowed_losses(X, y, cost, *rest), cost(y)
     return first_best({split: loss for split, loss in found.items() if loss < own}, own)
 
 
 @BEST_QUESTION.mistake
-def gain_rounds_below_zero(
-    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
-) -> Split | None:
+def gain_rounds_below_zero(X: np.ndarray, y: np.ndarray, cost: Cost, *rest: Any) -> Split | None:
     """You return None for some splits that gain nothing, because rounding makes their gain a
     little less than 0. Do not measure them against the node itself: start the best gain at
     `-np.inf`, or the lowest loss at `np.inf`."""
-    found = losses(X, y, cost, questions(X, categorical), least)
-    own = cost(y)
+    found, own = allowed_losses(X, y, cost, *rest), cost(y)
     return first_best({split: loss for split, loss in found.items() if loss <= own}, own)
 
 
@@ -245,29 +218,19 @@ def none_when_pure(X: np.ndarray, y: np.ndarray, *rest: Any) -> Split | None:
 
 
 @BEST_QUESTION.mistake
-def fixed_tolerance(
-    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
-) -> Split | None:
+def fixed_tolerance(X: np.ndarray, y: np.ndarray, cost: Cost, *rest: Any) -> Split | None:
     """Your function goes wrong when the targets are tiny, as if any small difference in cost were
     no difference. What is small depends on the node's own cost: see the `scale` of `first_best`."""
-    return first_best(losses(X, y, cost, questions(X, categorical), least))
-
-
-@BEST_QUESTION.variant(fixed_tolerance)
-def fixed_smallest_gain(
-    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
-) -> Split | None:
-    found = losses(X, y, cost, questions(X, categorical), least)
-    return first_best({s: loss for s, loss in found.items() if cost(y) - loss > 1e-7}, cost(y))
+    found, own = allowed_losses(X, y, cost, *rest), cost(y)
+    gaining = {split: loss for split, loss in found.items() if own - loss > 1e-7}
+    return either(first_best(found), first_best(gaining, own))
 
 
 @BEST_QUESTION.mistake
-def best_of_nothing(
-    X: np.ndarray, y: np.ndarray, cost: Cost, categorical: list[int], least: int
-) -> Split:
+def best_of_nothing(*arguments: Any) -> Split:
     """Your function takes the best of an empty collection. There may be no allowed question at
     all, and then the answer is None."""
-    found = losses(X, y, cost, questions(X, categorical), least)
+    found = allowed_losses(*arguments)
     return min(found, key=lambda split: found[split])
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.growing.tables import random_task
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from cartlib import Cost, Limits, gini_cost, should_stop, squared_error
 from cartlib.i18n import _
 from cartlib.text import number
@@ -113,12 +113,10 @@ def zero_means_no_limit(y: np.ndarray, cost: Cost, depth: int, limits: Limits) -
 def compares_with_none(y: np.ndarray, cost: Cost, depth: int, limits: Any) -> bool:
     """`max_depth` is None when there is no limit, and Python cannot say whether a number is larger
     than None. Rule that case out before you compare."""
-    return len(set(y)) == 1 or depth >= limits.max_depth or stops(y, cost, depth, limits)
-
-
-@SHOULD_STOP.variant(compares_with_none)
-def compares_with_none_first(y: np.ndarray, cost: Cost, depth: int, limits: Any) -> bool:
-    return stops(y, cost, depth, limits, deep=depth >= limits.max_depth)
+    is_pure = either(
+        len(set(y)) == 1, False
+    )  # A test of purity may come first, and end the function.
+    return is_pure or depth >= limits.max_depth or stops(y, cost, depth, limits)
 
 
 @SHOULD_STOP.mistake
@@ -167,12 +165,7 @@ def splits_pure_nodes(y: np.ndarray, cost: Cost, depth: int, limits: Limits) -> 
 def purity_from_cost(y: np.ndarray, cost: Cost, depth: int, limits: Limits) -> bool:
     """Your function judges purity by the cost. Rounding can leave equal targets a cost just above
     0, and tiny targets have a tiny cost though they differ. Look at the targets themselves."""
-    return stops(y, cost, depth, limits, pure=cost(y) == 0)
-
-
-@SHOULD_STOP.variant(purity_from_cost)
-def purity_from_small_cost(y: np.ndarray, cost: Cost, depth: int, limits: Limits) -> bool:
-    return stops(y, cost, depth, limits, pure=cost(y) < 1e-12)
+    return stops(y, cost, depth, limits, pure=either(cost(y) == 0, cost(y) < 1e-12))
 
 
 @SHOULD_STOP.mistake
@@ -186,14 +179,5 @@ def none_for_false(y: np.ndarray, cost: Cost, depth: int, limits: Limits) -> boo
 def zero_one_labels(y: np.ndarray, cost: Cost, depth: int, limits: Limits) -> bool:
     """Your test of purity takes the targets to be 0 and 1. They can be any numbers or strings, so
     ask how many distinct ones there are."""
-    return stops(y, cost, depth, limits, pure=all(y == 0) or all(y == 1))
-
-
-@SHOULD_STOP.variant(zero_one_labels)
-def mean_is_zero_or_one(y: np.ndarray, cost: Cost, depth: int, limits: Limits) -> bool:
-    return stops(y, cost, depth, limits, pure=np.mean(y) in (0, 1))
-
-
-@SHOULD_STOP.variant(zero_one_labels)
-def sum_is_none_or_all(y: np.ndarray, cost: Cost, depth: int, limits: Limits) -> bool:
-    return stops(y, cost, depth, limits, pure=sum(y) in (0, len(y)))
+    pure = either(all(y == 0) or all(y == 1), np.mean(y) in (0, 1), sum(y) in (0, len(y)))
+    return stops(y, cost, depth, limits, pure=pure)

@@ -9,7 +9,7 @@ import numpy as np
 
 from autograder.exercises.growing.asking import best_questions
 from autograder.exercises.growing.tables import XOR, column, large_tasks, random_table, random_task
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from autograder.judge.worker.case_functions import absolute_error
 from autograder.judge.worker.values import OneOf
 from cartlib import (
@@ -157,50 +157,29 @@ def depth_stands_still(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
     return grown(X, y, given, lambda X, y, rules, path: ask(X, y, rules, []))
 
 
-def with_depth_moved(step: int, *given: Any) -> tuple[Any, ...]:
-    *others, limits = given
-    if limits.max_depth is None:
-        return given
-    return *others, replace(limits, max_depth=max(limits.max_depth + step, 0))
-
-
 @GROW_TREE.mistake
 def depth_off_by_one(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
     """Your tree misses `max_depth` by one level. The root has depth 0, so `max_depth=1` allows one
     question and two leaves."""
-    return grown(X, y, with_depth_moved(-1, *given))
-
-
-@GROW_TREE.variant(depth_off_by_one)
-def depth_one_behind(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
-    return grown(X, y, with_depth_moved(1, *given))
+    *others, limits = given
+    if limits.max_depth is not None:
+        limits = replace(limits, max_depth=max(limits.max_depth + either(-1, 1), 0))
+    return grown(X, y, (*others, limits))
 
 
 @GROW_TREE.mistake
 def rules_not_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
     """Your root obeys the arguments that it was given, but the nodes below it do not. An argument
     that is left out of a recursive call falls back to its default."""
-    return grown(X, y, given, limits=Limits())
-
-
-@GROW_TREE.variant(rules_not_handed_on)
-def categorical_not_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
-    return grown(X, y, given, categorical=())
-
-
-@GROW_TREE.variant(rules_not_handed_on)
-def nothing_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
-    return grown(X, y, given, **GrowthRules(squared_error, leaf_value, (), Limits())._asdict())
-
-
-@GROW_TREE.variant(rules_not_handed_on)
-def only_limits_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
-    return grown(X, y, given, cost=squared_error, value=leaf_value, categorical=())
-
-
-@GROW_TREE.variant(rules_not_handed_on)
-def functions_not_handed_on(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
-    return grown(X, y, given, cost=squared_error, value=leaf_value)
+    defaults = GrowthRules(squared_error, leaf_value, (), Limits())
+    left_out = either(
+        ["limits"],
+        ["categorical"],
+        ["cost", "value", "categorical", "limits"],
+        ["cost", "value", "categorical"],
+        ["cost", "value"],
+    )
+    return grown(X, y, given, **{name: getattr(defaults, name) for name in left_out})
 
 
 @GROW_TREE.mistake
@@ -252,15 +231,8 @@ def discards_the_feature(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
     yes-or-no question seldom uses a feature up, so CART offers every feature at every node."""
 
     def choose(X: np.ndarray, y: np.ndarray, rules: GrowthRules, path: list[Split]) -> Split | None:
-        return ask(without(X, [split.feature for split in path]), y, rules, path)
-
-    return grown(X, y, given, choose)
-
-
-@GROW_TREE.variant(discards_the_feature)
-def discards_the_category(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
-    def choose(X: np.ndarray, y: np.ndarray, rules: GrowthRules, path: list[Split]) -> Split | None:
-        return ask(without(X, [s.feature for s in path if s.categories]), y, rules, path)
+        spent = either(path, [split for split in path if split.categories])
+        return ask(without(X, [split.feature for split in spent]), y, rules, path)
 
     return grown(X, y, given, choose)
 
@@ -269,12 +241,8 @@ def discards_the_category(X: np.ndarray, y: np.ndarray, *given: Any) -> Node:
 def own_value(X: np.ndarray, y: np.ndarray, cost: Cost, value: Callable, *rest: Any) -> Node:
     """Your nodes predict a mean where the labels are classes. Integers can be classes too, and only
     the caller knows. That is why `value` is a parameter."""
-    return grown(X, y, (cost, majority_class if y.dtype.kind == "U" else leaf_value, *rest))
-
-
-@GROW_TREE.variant(own_value)
-def always_the_mean(X: np.ndarray, y: np.ndarray, cost: Cost, value: Callable, *rest: Any) -> Node:
-    return grown(X, y, (cost, leaf_value, *rest))
+    guessed = majority_class if y.dtype.kind == "U" else leaf_value
+    return grown(X, y, (cost, either(guessed, leaf_value), *rest))
 
 
 @GROW_TREE.mistake

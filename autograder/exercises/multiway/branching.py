@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.classification.labels import CATEGORIES, LONG_NAMES, random_labels
-from autograder.exercises.kit import Exercise, all_best
+from autograder.exercises.kit import Exercise, all_best, either
 from autograder.judge.worker.values import OneOf
 from cartlib import (
     TOLERANCE,
@@ -103,9 +103,13 @@ GROW_MULTIWAY = Exercise(
 )
 
 
+def scores_of(X: np.ndarray, y: np.ndarray, score: Callable, used: list[int]) -> dict[int, float]:
+    return {j: score(x, y) for j, x in enumerate(X.T) if j not in used}
+
+
 def choose(X: np.ndarray, y: np.ndarray, score: Callable, used: list[int]) -> int | None:
     """The right feature to branch on; None for a leaf."""
-    scores = {j: score(x, y) for j, x in enumerate(X.T) if j not in used}
+    scores = scores_of(X, y, score, used)
     return first_best({j: -gain for j, gain in scores.items() if gain > TOLERANCE})
 
 
@@ -119,16 +123,16 @@ def grown(X: np.ndarray, y: np.ndarray, pick: Callable, used: tuple[int, ...] = 
     return MultiNode(*facts, j, children)
 
 
+def right_tree(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
+    return grown(X, y, lambda X, y, used: choose(X, y, score, used))
+
+
 @GROW_MULTIWAY.mistake
 def ignores_score(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
     """Your tree is ID3's even when `score` is the gain ratio. Every node must rank the features by
     the `score` that was given, so the recursive calls need it too."""
-    return grown(X, y, lambda X, y, used: choose(X, y, information_gain, used))
-
-
-@GROW_MULTIWAY.variant(ignores_score)
-def score_at_the_root_only(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
-    return grown(X, y, lambda X, y, used: choose(X, y, information_gain if used else score, used))
+    at_root = either(information_gain, score)
+    return grown(X, y, lambda X, y, used: choose(X, y, information_gain if used else at_root, used))
 
 
 @GROW_MULTIWAY.mistake
@@ -137,26 +141,10 @@ def lowest_score(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
     `first_best` looks for the smallest. A gain is better when large."""
 
     def pick(X: np.ndarray, y: np.ndarray, used: list[int]) -> int | None:
-        scores = {j: score(x, y) for j, x in enumerate(X.T) if j not in used}
-        return first_best({j: gain for j, gain in scores.items() if gain > TOLERANCE})
-
-    return grown(X, y, pick)
-
-
-@GROW_MULTIWAY.variant(lowest_score)
-def lowest_even_if_zero(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
-    def pick(X: np.ndarray, y: np.ndarray, used: list[int]) -> int | None:
-        j = first_best({j: score(x, y) for j, x in enumerate(X.T) if j not in used})
-        return j if j is not None and score(X[:, j], y) > TOLERANCE else None
-
-    return grown(X, y, pick)
-
-
-@GROW_MULTIWAY.variant(lowest_score)
-def lowest_if_any_scores(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
-    def pick(X: np.ndarray, y: np.ndarray, used: list[int]) -> int | None:
-        scores = {j: score(x, y) for j, x in enumerate(X.T) if j not in used}
-        return None if choose(X, y, score, used) is None else first_best(scores)
+        scores = scores_of(X, y, score, used)
+        useful = {j: gain for j, gain in scores.items() if gain > TOLERANCE}
+        j = first_best(scores)
+        return either(first_best(useful), j if j in useful else None, j if useful else None)
 
     return grown(X, y, pick)
 
@@ -167,18 +155,9 @@ def no_feature_left(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
     been used, and such a node is a leaf even if its labels are mixed."""
 
     def pick(X: np.ndarray, y: np.ndarray, used: list[int]) -> int | None:
-        highest = max(score(x, y) for j, x in enumerate(X.T) if j not in used)
-        return choose(X, y, score, used) if highest > TOLERANCE else None
-
-    return grown(X, y, pick)
-
-
-@GROW_MULTIWAY.variant(no_feature_left)
-def no_feature_left_for_mixed_labels(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
-    def pick(X: np.ndarray, y: np.ndarray, used: list[int]) -> int | None:
-        if len(set(y)) == 1:
+        if either(False, len(set(y)) == 1):  # A test of purity may come first.
             return None
-        highest = max(score(x, y) for j, x in enumerate(X.T) if j not in used)
+        highest = max(scores_of(X, y, score, used).values())
         return choose(X, y, score, used) if highest > TOLERANCE else None
 
     return grown(X, y, pick)
@@ -239,15 +218,14 @@ def renumbered_columns(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNo
             return node
         return replace(node, feature=node.feature - sum(j < node.feature for j in above))
 
-    return changed(grown(X, y, lambda X, y, used: choose(X, y, score, used)), renumber)
+    return changed(right_tree(X, y, score), renumber)
 
 
 @GROW_MULTIWAY.mistake
 def cost_without_rows(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
     """Your nodes record their entropy as their cost. The cost is the number of rows times the
     entropy; without that, a node of 2 rows would weigh as much as one of 200."""
-    tree = grown(X, y, lambda X, y, used: choose(X, y, score, used))
-    return changed(tree, lambda node, above: replace(node, cost=node.cost / node.n))
+    return changed(right_tree(X, y, score), lambda t, above: replace(t, cost=t.cost / t.n))
 
 
 @GROW_MULTIWAY.mistake
@@ -260,4 +238,4 @@ def zero_one_labels(X: np.ndarray, y: np.ndarray, score: Callable) -> MultiNode:
         children = {a: relabel(node.children[a], X[rows], y[rows]) for a, rows in masks.items()}
         return replace(node, value=int(np.sum(y == 1) > np.sum(y == 0)), children=children)
 
-    return relabel(grown(X, y, lambda X, y, used: choose(X, y, score, used)), X, y)
+    return relabel(right_tree(X, y, score), X, y)

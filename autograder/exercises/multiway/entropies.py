@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autograder.exercises.classification.guards import any_guard
 from autograder.exercises.classification.labels import many_classes, many_rows, random_labels
-from autograder.exercises.kit import Exercise, Within
+from autograder.exercises.kit import Exercise, Within, any_guard, either
 from cartlib import entropy, tsallis
 from cartlib.i18n import _
 
@@ -60,12 +59,7 @@ ENTROPY = Exercise(
 def other_base(y: np.ndarray) -> float:
     """Your logarithm has another base. Many books use the natural one, and it ranks features in the
     same order. This course measures in bits, which needs base 2."""
-    return -np.sum(shares(y) * np.log(shares(y)))
-
-
-@ENTROPY.variant(other_base)
-def base_ten(y: np.ndarray) -> float:
-    return -np.sum(shares(y) * np.log10(shares(y)))
+    return -np.sum(shares(y) * either(np.log, np.log10)(shares(y)))
 
 
 @ENTROPY.mistake
@@ -79,12 +73,7 @@ def no_minus_sign(y: np.ndarray) -> float:
 def unweighted_surprise(y: np.ndarray) -> float:
     """Your results give every class the same weight. Entropy is the mean surprise of a row, so a
     class counts as much as its share of the rows."""
-    return -np.sum(np.log2(shares(y)))
-
-
-@ENTROPY.variant(unweighted_surprise)
-def mean_over_classes(y: np.ndarray) -> float:
-    return -np.mean(np.log2(shares(y)))
+    return -either(np.sum, np.mean)(np.log2(shares(y)))
 
 
 @ENTROPY.mistake
@@ -99,13 +88,7 @@ def counts_for_shares(y: np.ndarray) -> float:
 def two_classes_only(y: np.ndarray) -> float:
     """Your results match −p log₂ p − (1 − p) log₂(1 − p), which holds only for two classes. Each
     class needs a term of its own."""
-    p = shares(y)[0]
-    return -sum(share * np.log2(share) for share in (p, 1 - p) if share)
-
-
-@ENTROPY.variant(two_classes_only)
-def first_label_and_the_rest(y: np.ndarray) -> float:
-    p = np.mean(y == y[0])
+    p = either(shares(y)[0], np.mean(y == y[0]))
     return -sum(share * np.log2(share) for share in (p, 1 - p) if share)
 
 
@@ -122,19 +105,19 @@ def labels_as_positions(y: np.ndarray) -> float:
     """Your function works only for labels 0, 1, 2 and so on, as `np.bincount` does. Labels may be
     words or negative numbers too."""
     p = np.bincount(y) / len(y)
-    return -np.sum(p * np.log2(p))
-
-
-@ENTROPY.variant(labels_as_positions)
-def positions_without_zeros(y: np.ndarray) -> float:
-    return -sum(p * np.log2(p) for p in np.bincount(y) / len(y) if p)
+    return either(-np.sum(p * np.log2(p)), bits(*p))
 
 
 @ENTROPY.mistake
 def zero_one_labels(y: np.ndarray) -> float:
     """Your function takes the labels to be 0 and 1, and it is right when they are. Labels can be
     any strings or integers, so find out from `y` which classes there are."""
-    return bits(np.mean(y == 0), np.mean(y == 1))
+    return either(
+        bits(np.mean(y == 0), np.mean(y == 1)),
+        bits(np.mean(y == 0), np.mean(y == 1)) if 0 in y.tolist() and 1 in y.tolist() else 0,
+        bits(np.mean(y == 1), np.mean(y != 1)),
+        bits(np.mean(y), 1 - np.mean(y)),
+    )
 
 
 def bits(*parts: float) -> float:
@@ -143,30 +126,9 @@ def bits(*parts: float) -> float:
 
 
 @ENTROPY.variant(zero_one_labels)
-def nothing_unless_both_occur(y: np.ndarray) -> float:
-    return bits(np.mean(y == 0), np.mean(y == 1)) if 0 in y.tolist() and 1 in y.tolist() else 0
-
-
-@ENTROPY.variant(zero_one_labels)
-def ones_against_the_rest(y: np.ndarray) -> float:
-    return bits(np.mean(y == 1), np.mean(y != 1))
-
-
-@ENTROPY.variant(zero_one_labels)
 def mean_as_share(y: np.ndarray) -> float:
-    p = np.mean(y)
+    p = either(np.mean(y), sum(y) / len(y))
     return 0 if p in (0, 1) else -p * np.log2(p) - (1 - p) * np.log2(1 - p)
-
-
-@ENTROPY.variant(zero_one_labels)
-def sum_as_count(y: np.ndarray) -> float:
-    p = sum(y) / len(y)
-    return 0 if p in (0, 1) else -p * np.log2(p) - (1 - p) * np.log2(1 - p)
-
-
-@ENTROPY.variant(zero_one_labels)
-def mean_as_share_if_positive(y: np.ndarray) -> float:
-    return bits(np.mean(y), 1 - np.mean(y))
 
 
 @ENTROPY.mistake
@@ -236,12 +198,8 @@ def nats(y: np.ndarray) -> float:
 def no_limit_at_one(y: np.ndarray, q: float) -> float:
     """At q = 1 the formula is 0 / 0, which a computer cannot work out. That value needs a case of
     its own, which returns the limit."""
-    return (1 - np.sum(shares(y) ** q)) / (q - 1)
-
-
-@TSALLIS.variant(no_limit_at_one)
-def divides_by_zero(y: np.ndarray, q: float) -> float:
-    return (1 - float(np.sum(shares(y) ** q))) / (q - 1)
+    total = np.sum(shares(y) ** q)
+    return (1 - either(total, float(total))) / (q - 1)  # NumPy gives NaN, and Python raises.
 
 
 @TSALLIS.mistake
@@ -295,12 +253,8 @@ def of_shares(p: np.ndarray, q: float) -> float:
 def zero_one_shares(y: np.ndarray, q: float) -> float:
     """Your function takes the labels to be 0 and 1, and it is right when they are. Labels can be
     any strings or integers, so find out from `y` which classes there are."""
-    return of_shares(np.array([np.mean(y == 0), np.mean(y == 1)]), q)
-
-
-@TSALLIS.variant(zero_one_shares)
-def zero_one_shares_beside_entropy(y: np.ndarray, q: float) -> float:
-    return nats(y) if q == 1 else zero_one_shares(y, q)
+    wrong = of_shares(np.array([np.mean(y == 0), np.mean(y == 1)]), q)
+    return either(wrong, nats(y)) if q == 1 else wrong
 
 
 @TSALLIS.mistake
@@ -308,12 +262,8 @@ def shares_of_one_row(y: np.ndarray, q: float) -> float:
     """Your results match counting every class once, however often it occurs. If you count in a
     dict, see whether `+= 1` is indented under the `if` that meets a new label. It must run for
     every row."""
-    return of_shares(np.full(len(set(y)), 1 / len(y)), q)
-
-
-@TSALLIS.variant(shares_of_one_row)
-def shares_of_one_row_beside_entropy(y: np.ndarray, q: float) -> float:
-    return nats(y) if q == 1 else shares_of_one_row(y, q)
+    wrong = of_shares(np.full(len(set(y)), 1 / len(y)), q)
+    return either(wrong, nats(y)) if q == 1 else wrong
 
 
 @TSALLIS.mistake

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from autograder.exercises.classification.guards import any_guard
 from autograder.exercises.classification.labels import (
     CATEGORIES,
     LONG_NAMES,
@@ -12,7 +11,7 @@ from autograder.exercises.classification.labels import (
     many_rows,
     random_labels,
 )
-from autograder.exercises.kit import Exercise, Within
+from autograder.exercises.kit import Exercise, Within, any_guard, either
 from autograder.exercises.multiway.entropies import (
     MANY_TERMS,
     MAX_TERMS,
@@ -89,12 +88,7 @@ def subtracts_backwards(x: np.ndarray, y: np.ndarray) -> float:
 def unweighted_groups(x: np.ndarray, y: np.ndarray) -> float:
     """Your results give every group the same weight. A row is more likely to land in a large group,
     so each counts by its share of the rows."""
-    return entropy(y) - sum(map(entropy, groups(x, y)))
-
-
-@INFORMATION_GAIN.variant(unweighted_groups)
-def mean_of_groups(x: np.ndarray, y: np.ndarray) -> float:
-    return entropy(y) - float(np.mean([entropy(group) for group in groups(x, y)]))
+    return entropy(y) - either(sum, np.mean)([entropy(group) for group in groups(x, y)])
 
 
 @INFORMATION_GAIN.mistake
@@ -115,13 +109,7 @@ def term_per_row(x: np.ndarray, y: np.ndarray) -> float:
 def last_group_only(x: np.ndarray, y: np.ndarray) -> float:
     """Only one group enters your result. See whether the running total is updated inside the loop,
     and whether the `return` comes after it."""
-    group = groups(x, y)[-1]
-    return entropy(y) - len(group) / len(y) * entropy(group)
-
-
-@INFORMATION_GAIN.variant(last_group_only)
-def first_group_only(x: np.ndarray, y: np.ndarray) -> float:
-    group = groups(x, y)[0]
+    group = groups(x, y)[either(-1, 0)]
     return entropy(y) - len(group) / len(y) * entropy(group)
 
 
@@ -129,36 +117,30 @@ def first_group_only(x: np.ndarray, y: np.ndarray) -> float:
 def one_against_the_rest(x: np.ndarray, y: np.ndarray) -> float:
     """Your results match two groups, one value against the rest, as in CART. Here every value of
     `x` has a group of its own."""
-    return entropy(y) - entropy_left(x == min(x), y)
-
-
-@INFORMATION_GAIN.variant(one_against_the_rest)
-def first_against_the_rest(x: np.ndarray, y: np.ndarray) -> float:
-    return entropy(y) - entropy_left(x == x[0], y)
+    return entropy(y) - entropy_left(x == either(min(x), x[0]), y)
 
 
 @INFORMATION_GAIN.mistake
 def gini_gain(x: np.ndarray, y: np.ndarray) -> float:
     """Your results match the fall in Gini impurity. That is a fair score too, but information gain
     is the fall in entropy."""
-    return gini(y) - sum(len(group) / len(y) * gini(group) for group in groups(x, y))
+    return gain_by(gini, x, y)
 
 
 def gain_by(measure: Callable[[np.ndarray], float], x: np.ndarray, y: np.ndarray) -> float:
-    """The right formula, for mistakes that lie in an entropy which is worked out on the spot."""
+    """The right formula, with another measure in place of the entropy."""
     return measure(y) - sum(len(group) / len(y) * measure(group) for group in groups(x, y))
+
+
+def bits_of_zeros_and_ones(y: np.ndarray) -> float:
+    return bits(np.mean(y == 0), np.mean(y == 1))
 
 
 @INFORMATION_GAIN.mistake
 def zero_one_gain(x: np.ndarray, y: np.ndarray) -> float:
     """Your function takes the labels to be 0 and 1, and it is right when they are. Labels can be
     any strings or integers, so find out from `y` which classes there are."""
-    return gain_by(lambda labels: bits(np.mean(labels == 0), np.mean(labels == 1)), x, y)
-
-
-@INFORMATION_GAIN.variant(zero_one_gain)
-def gain_about_ones(x: np.ndarray, y: np.ndarray) -> float:
-    return gain_by(entropy, x, y == 1)
+    return either(gain_by(bits_of_zeros_and_ones, x, y), gain_by(entropy, x, y == 1))
 
 
 @INFORMATION_GAIN.mistake
@@ -215,12 +197,7 @@ def gain_over(divisor: float, x: np.ndarray, y: np.ndarray) -> float:
 def zero_split_information(x: np.ndarray, y: np.ndarray) -> float:
     """A feature with one value has a split information of 0, and your function divides by it. Such
     a feature tells you nothing, so its ratio is taken to be 0."""
-    return information_gain(x, y) / entropy(x)
-
-
-@GAIN_RATIO.variant(zero_split_information)
-def zero_over_zero(x: np.ndarray, y: np.ndarray) -> float:
-    return information_gain(x, y) / np.float64(entropy(x))
+    return information_gain(x, y) / either(entropy(x), np.float64(entropy(x)))  # An error, or NaN.
 
 
 @GAIN_RATIO.mistake
@@ -234,12 +211,7 @@ def over_label_entropy(x: np.ndarray, y: np.ndarray) -> float:
 def over_number_of_values(x: np.ndarray, y: np.ndarray) -> float:
     """Your divisor depends only on how many values the feature has. The split information also
     depends on how evenly the rows are spread among them."""
-    return gain_over(len(set(x)), x, y)
-
-
-@GAIN_RATIO.variant(over_number_of_values)
-def over_log_of_values(x: np.ndarray, y: np.ndarray) -> float:
-    return gain_over(np.log2(len(set(x))), x, y)
+    return gain_over(either(len(set(x)), np.log2(len(set(x)))), x, y)
 
 
 @GAIN_RATIO.mistake
@@ -260,7 +232,7 @@ def plain_gain(x: np.ndarray, y: np.ndarray) -> float:
 def zero_one_ratio(x: np.ndarray, y: np.ndarray) -> float:
     """Your function takes the labels to be 0 and 1, and it is right when they are. Labels can be
     any strings or integers, so find out from `y` which classes there are."""
-    return zero_one_gain(x, y) / entropy(x) if entropy(x) else 0
+    return gain_by(bits_of_zeros_and_ones, x, y) / entropy(x) if entropy(x) else 0
 
 
 @GAIN_RATIO.mistake

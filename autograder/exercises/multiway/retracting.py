@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.classification.labels import CLASSES
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from cartlib import MultiNode, entropy, majority_class, multiway_cost, prune_multiway
 from cartlib.i18n import _
 from cartlib.text import number
@@ -126,12 +126,7 @@ def keeps_a_tie(node: MultiNode, alpha: float) -> MultiNode:
 def comparison_reversed(node: MultiNode, alpha: float) -> MultiNode:
     """Of the branch and the leaf, your function takes the one that costs more. Turn the comparison
     round: the branch stays only if it costs less than the leaf."""
-    return from_below(node, lambda t: saving(t, alpha) >= 0)
-
-
-@PRUNE_MULTIWAY.variant(comparison_reversed)
-def reversed_and_keeps_a_tie(node: MultiNode, alpha: float) -> MultiNode:
-    return from_below(node, lambda t: saving(t, alpha) > 0)
+    return from_below(node, lambda t: either(saving(t, alpha) >= 0, saving(t, alpha) > 0))
 
 
 @PRUNE_MULTIWAY.mistake
@@ -147,12 +142,8 @@ def from_the_top(node: MultiNode, alpha: float) -> MultiNode:
 def root_only(node: MultiNode, alpha: float) -> MultiNode:
     """Your function keeps the whole tree or none of it. The best subtree often lies between. Nodes
     never change, so the pruned children must be put into a new node."""
-    return node.as_leaf() if saving(node, alpha) <= 0 else node
-
-
-@PRUNE_MULTIWAY.variant(root_only)
-def drops_the_pruned_children(node: MultiNode, alpha: float) -> MultiNode:
-    return node.as_leaf() if from_below(node, lambda t: saving(t, alpha) <= 0).is_leaf else node
+    best = from_below(node, lambda t: saving(t, alpha) <= 0)
+    return node.as_leaf() if either(saving(node, alpha) <= 0, best.is_leaf) else node
 
 
 @PRUNE_MULTIWAY.mistake

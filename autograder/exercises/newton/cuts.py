@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise, all_best
+from autograder.exercises.kit import Exercise, all_best, either
 from autograder.exercises.newton.leaves import LAMBDAS
 from cartlib import best_cut, split_gain
 from cartlib.i18n import _
@@ -95,18 +95,14 @@ def counts_bins(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) 
 def bin_k_goes_right(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) -> Any:
     """Your left side stops before bin k, so your first cut has no bins there. Bin k goes left too,
     and a slice leaves out its end: use `[: k + 1]` and `[k + 1 :]`."""
-    nothing = split_gain(0.0, 0.0, float(bin_G.sum()), float(bin_H.sum()), lam, gamma)
+    G, H = float(bin_G.sum()), float(bin_H.sum())
+    # With λ = 0, an empty side is 0/0. Python raises, and NumPy's NaN wins or is passed over.
+    nothing = either(
+        split_gain(0.0, 0.0, G, H, lam, gamma),
+        -gamma if lam else np.nan,
+        -gamma if lam else -np.inf,
+    )
     return highest([nothing, *gains(bin_G, bin_H, lam, gamma)[:-1]])
-
-
-@BEST_CUT.variant(bin_k_goes_right)
-def undefined_first(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) -> Any:
-    return highest([-gamma if lam else np.nan, *gains(bin_G, bin_H, lam, gamma)[:-1]])
-
-
-@BEST_CUT.variant(bin_k_goes_right)
-def passes_over_undefined(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) -> Any:
-    return highest([-gamma if lam else -np.inf, *gains(bin_G, bin_H, lam, gamma)[:-1]])
 
 
 @BEST_CUT.mistake
@@ -122,19 +118,15 @@ def sums_out_of_order(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: f
 def empty_side(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) -> Any:
     """You also try a cut that leaves one side with no bins. That is no split at all, yet it wins
     when every real cut loses. With n bins, k runs from 0 to n − 2."""
-    nothing = split_gain(bin_G.sum(), bin_H.sum(), 0.0, 0.0, lam, gamma)
-    return highest([*gains(bin_G, bin_H, lam, gamma), nothing])
-
-
-@BEST_CUT.variant(empty_side)
-def undefined_wins(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) -> Any:
-    each = [*gains(bin_G, bin_H, lam, gamma), -gamma if lam else np.nan]  # NumPy's 0/0.
+    G, H = bin_G.sum(), bin_H.sum()
+    # With λ = 0, an empty side is 0/0. Python raises, and NumPy's NaN wins or is passed over.
+    nothing = either(
+        split_gain(G, H, 0.0, 0.0, lam, gamma),
+        -gamma if lam else np.nan,
+        -gamma if lam else -np.inf,
+    )
+    each = [*gains(bin_G, bin_H, lam, gamma), nothing]
     return np.argmax(each), np.max(each)
-
-
-@BEST_CUT.variant(empty_side)
-def undefined_loses(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) -> Any:
-    return highest([*gains(bin_G, bin_H, lam, gamma), -gamma if lam else -np.inf])
 
 
 @BEST_CUT.mistake
@@ -142,19 +134,7 @@ def starts_from_zero(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: fl
     """You are right unless every cut has a negative gain. Then none beats the 0 that your search
     starts from. Start from `-np.inf`, and return the best cut even if it loses."""
     k, gain = highest(gains(bin_G, bin_H, lam, gamma))
-    return (k, gain) if gain > 0 else (0, 0)
-
-
-@BEST_CUT.variant(starts_from_zero)
-def starts_from_none(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) -> Any:
-    k, gain = highest(gains(bin_G, bin_H, lam, gamma))
-    return (k, gain) if gain > 0 else (None, 0)
-
-
-@BEST_CUT.variant(starts_from_zero)
-def no_cut(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) -> Any:
-    k, gain = highest(gains(bin_G, bin_H, lam, gamma))
-    return (k, gain) if gain > 0 else None
+    return (k, gain) if gain > 0 else either((0, 0), (None, 0), None)
 
 
 @BEST_CUT.mistake
@@ -169,21 +149,12 @@ def one_bin_left(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float)
 def gamma_twice(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) -> Any:
     """Your cut is right, but its gain is out by γ. Pass `gamma` on to `split_gain`, which takes it
     away, and do not take it away again."""
-    return highest(gains(bin_G, bin_H, lam, 2 * gamma))
-
-
-@BEST_CUT.variant(gamma_twice)
-def gamma_unused(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) -> Any:
-    return highest(gains(bin_G, bin_H, lam, 0))
+    return highest(gains(bin_G, bin_H, lam, either(2 * gamma, 0)))
 
 
 @BEST_CUT.mistake
 def not_the_pair(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) -> Any:
     """You have found the best cut. Return both its index and its gain, in that order: the tree
     needs the gain to compare the columns."""
-    return highest(gains(bin_G, bin_H, lam, gamma))[0]
-
-
-@BEST_CUT.variant(not_the_pair)
-def gain_first(bin_G: np.ndarray, bin_H: np.ndarray, lam: float, gamma: float) -> Any:
-    return highest(gains(bin_G, bin_H, lam, gamma))[::-1]
+    k, gain = highest(gains(bin_G, bin_H, lam, gamma))
+    return either(k, (gain, k))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from cartlib import log_loss_derivatives, sigmoid
 from cartlib.i18n import _
 from cartlib.text import number
@@ -60,12 +60,7 @@ def residual_for_g(y: np.ndarray, f: np.ndarray) -> Any:
 def score_as_probability(y: np.ndarray, f: np.ndarray) -> Any:
     """You use the score where the formulas have the probability. A score can be any number: turn it
     into p with `sigmoid` first."""
-    return f - y, f * (1 - f)
-
-
-@LOG_LOSS_DERIVATIVES.variant(score_as_probability)
-def score_in_h(y: np.ndarray, f: np.ndarray) -> Any:
-    return sigmoid(f) - y, f * (1 - f)
+    return either(f, sigmoid(f)) - y, f * (1 - f)
 
 
 @LOG_LOSS_DERIVATIVES.mistake
@@ -88,12 +83,7 @@ def class_in_h(y: np.ndarray, f: np.ndarray) -> Any:
     """Your h depends on the class. It is the derivative of p − y, in which y is a constant, so it
     has only p in it: p(1 − p)."""
     p = sigmoid(f)
-    return p - y, p * (1 - y)
-
-
-@LOG_LOSS_DERIVATIVES.variant(class_in_h)
-def h_of_the_class(y: np.ndarray, f: np.ndarray) -> Any:
-    return sigmoid(f) - y, y * (1 - y)
+    return p - y, either(p, y) * (1 - y)
 
 
 @LOG_LOSS_DERIVATIVES.mistake

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from cartlib import leaf_step, split_gain
 from cartlib.i18n import _
 from cartlib.text import number
@@ -68,23 +68,13 @@ def lambda_outside(G: float, H: float, lam: float) -> Any:
 def lowest_cost(G: float, H: float, lam: float) -> Any:
     """That has G², as the leaf's cost does. The cost is how low the parabola gets. The leaf's value
     is the w at which it gets there."""
-    return -(G**2) / (H + lam) / 2
-
-
-@LEAF_STEP.variant(lowest_cost)
-def squared(G: float, H: float, lam: float) -> Any:
-    return -(G**2) / (H + lam)
+    return -(G**2) / (H + lam) / either(2, 1)
 
 
 @LEAF_STEP.mistake
 def halved(G: float, H: float, lam: float) -> Any:
     """You keep the ½. The derivative of w² is 2w, and that 2 cancels it."""
-    return -G / (H + lam) / 2
-
-
-@LEAF_STEP.variant(halved)
-def half_below(G: float, H: float, lam: float) -> Any:
-    return -2 * G / (H + lam)
+    return either(-G / (H + lam) / 2, -2 * G / (H + lam))
 
 
 def gain_cases(rng: np.random.Generator) -> Iterator[tuple[float, ...]]:
@@ -137,46 +127,23 @@ def no_half(GL: float, HL: float, GR: float, HR: float, lam: float, gamma: float
 @SPLIT_GAIN.mistake
 def halves_one_term(GL: float, HL: float, GR: float, HR: float, lam: float, gamma: float) -> Any:
     """Your ½ reaches only one of the terms. Put brackets around all three."""
-    return saving(GL, HL, GR, HR, lam) - term(GL, HL, lam) / 2 - gamma
-
-
-@SPLIT_GAIN.variant(halves_one_term)
-def halves_the_parent(GL: float, HL: float, GR: float, HR: float, lam: float, gamma: float) -> Any:
-    return saving(GL, HL, GR, HR, lam) + term(GL + GR, HL + HR, lam) / 2 - gamma
+    half = either(-term(GL, HL, lam), term(GL + GR, HL + HR, lam)) / 2
+    return saving(GL, HL, GR, HR, lam) + half - gamma
 
 
 @SPLIT_GAIN.mistake
 def gamma_misplaced(GL: float, HL: float, GR: float, HR: float, lam: float, gamma: float) -> Any:
     """You are right only when γ is 0. A split makes one more leaf, so take γ away exactly once,
     after you have halved the rest."""
-    return saving(GL, HL, GR, HR, lam) / 2
-
-
-@SPLIT_GAIN.variant(gamma_misplaced)
-def gamma_halved(GL: float, HL: float, GR: float, HR: float, lam: float, gamma: float) -> Any:
-    return (saving(GL, HL, GR, HR, lam) - gamma) / 2
-
-
-@SPLIT_GAIN.variant(gamma_misplaced)
-def gamma_added(GL: float, HL: float, GR: float, HR: float, lam: float, gamma: float) -> Any:
-    return saving(GL, HL, GR, HR, lam) / 2 + gamma
-
-
-@SPLIT_GAIN.variant(gamma_misplaced)
-def gamma_twice(GL: float, HL: float, GR: float, HR: float, lam: float, gamma: float) -> Any:
-    return saving(GL, HL, GR, HR, lam) / 2 - 2 * gamma
+    return saving(GL, HL, GR, HR, lam) / 2 - either(0, gamma / 2, -gamma, 2 * gamma)
 
 
 @SPLIT_GAIN.mistake
 def no_parent(GL: float, HL: float, GR: float, HR: float, lam: float, gamma: float) -> Any:
     """You do not take away the parent's term. The node would lower the loss even as one leaf, and
     the gain is only what the split does better."""
-    return (term(GL, HL, lam) + term(GR, HR, lam)) / 2 - gamma
-
-
-@SPLIT_GAIN.variant(no_parent)
-def parent_added(GL: float, HL: float, GR: float, HR: float, lam: float, gamma: float) -> Any:
-    return (term(GL, HL, lam) + term(GR, HR, lam) + term(GL + GR, HL + HR, lam)) / 2 - gamma
+    parent = either(0, term(GL + GR, HL + HR, lam))
+    return (term(GL, HL, lam) + term(GR, HR, lam) + parent) / 2 - gamma
 
 
 @SPLIT_GAIN.mistake
@@ -191,17 +158,12 @@ def squares_added(GL: float, HL: float, GR: float, HR: float, lam: float, gamma:
 def lambda_miscounted(GL: float, HL: float, GR: float, HR: float, lam: float, gamma: float) -> Any:
     """You are right only when λ is 0. Each of the three terms has λ once in its denominator, even
     the parent's."""
-    return saving(GL, HL + lam, GR, HR + lam, 0) / 2 - gamma
-
-
-@SPLIT_GAIN.variant(lambda_miscounted)
-def lambda_unused(GL: float, HL: float, GR: float, HR: float, lam: float, gamma: float) -> Any:
-    return saving(GL, HL, GR, HR, 0) / 2 - gamma
-
-
-@SPLIT_GAIN.variant(lambda_miscounted)
-def none_in_parent(GL: float, HL: float, GR: float, HR: float, lam: float, gamma: float) -> Any:
-    return (term(GL, HL, lam) + term(GR, HR, lam) - term(GL + GR, HL + HR, 0)) / 2 - gamma
+    saved = either(
+        saving(GL, HL + lam, GR, HR + lam, 0),
+        saving(GL, HL, GR, HR, 0),
+        term(GL, HL, lam) + term(GR, HR, lam) - term(GL + GR, HL + HR, 0),
+    )
+    return saved / 2 - gamma
 
 
 @SPLIT_GAIN.mistake

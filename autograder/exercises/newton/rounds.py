@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.growing.tables import column
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from autograder.exercises.newton.cuts import gains
 from cartlib import (
     Node,
@@ -149,18 +149,10 @@ def probabilities_for_scores(
 ) -> Any:
     """You keep probabilities where the scores belong. The trees add up to scores, which start at 0,
     and not at 0.5. `log_loss_derivatives` applies the sigmoid itself."""
-    trees, f = [], np.full(len(y), 0.5)
+    start, handed_on = either((0.5, np.copy), (0.0, sigmoid))
+    trees, f = [], np.full(len(y), start)
     for _round in range(rounds):
-        trees.append(grow_by_gain(X, *log_loss_derivatives(y, f), *growth))
-        f = f + rate * predict(trees[-1], X)
-    return trees
-
-
-@BOOST_CLASSES.variant(probabilities_for_scores)
-def sigmoid_twice(X: np.ndarray, y: np.ndarray, rounds: int, rate: float, *growth: Any) -> Any:
-    trees, f = [], np.zeros(len(y))
-    for _round in range(rounds):
-        trees.append(grow_by_gain(X, *log_loss_derivatives(y, sigmoid(f)), *growth))
+        trees.append(grow_by_gain(X, *log_loss_derivatives(y, handed_on(f)), *growth))
         f = f + rate * predict(trees[-1], X)
     return trees
 
@@ -174,12 +166,11 @@ def sigmoid_kept(X: np.ndarray, y: np.ndarray, rounds: int, rate: float, *growth
 def integer_scores(X: np.ndarray, y: np.ndarray, rounds: int, rate: float, *growth: Any) -> Any:
     """Your array of scores holds integers, as `np.zeros_like(y)` does, so it drops the fractions
     that are put in it, or refuses them. Start from `np.zeros(len(y))`."""
-    return boosted(X, y, rounds, growth, lambda f, step: (f + rate * step).astype(int))
 
+    def update(f: np.ndarray, step: np.ndarray) -> np.ndarray:
+        return either((f + rate * step).astype(int), np.add(f, rate * step, out=np.zeros_like(y)))
 
-@BOOST_CLASSES.variant(integer_scores)
-def integers_in_place(X: np.ndarray, y: np.ndarray, rounds: int, rate: float, *growth: Any) -> Any:
-    return boosted(X, y, rounds, growth, lambda f, step: np.add(f, rate * step, np.zeros_like(y)))
+    return boosted(X, y, rounds, growth, update)
 
 
 @BOOST_CLASSES.mistake

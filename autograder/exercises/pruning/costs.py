@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise, Within
+from autograder.exercises.kit import Exercise, Within, either
 from autograder.exercises.pruning.trees import inner_cases, tree_cases, with_costs
 from cartlib import Node, count_leaves, link_strength, tree_cost
 from cartlib.i18n import _
@@ -13,6 +13,11 @@ from cartlib.text import number
 
 def leaves_of(node: Node) -> list[Node]:
     return [t for t in node.walk() if t.is_leaf]
+
+
+def training_cost(node: Node) -> float:
+    """C(T)."""
+    return sum(t.cost for t in leaves_of(node))
 
 
 def leaf_costs(node: Node) -> str:
@@ -52,37 +57,21 @@ TREE_COST = Exercise(
 def alpha_per_node(node: Node, alpha: float) -> float:
     """Your results match charging α for every node. |T| counts the leaves alone: a node that
     asks a question pays nothing."""
-    return sum(t.cost for t in leaves_of(node)) + alpha * len(list(node.walk()))
+    return training_cost(node) + alpha * len(list(node.walk()))
 
 
 @TREE_COST.mistake
 def alpha_not_per_leaf(node: Node, alpha: float) -> float:
     """The leaves' costs are right, but the penalty falls short. α is the price of one leaf, and
     the tree pays it once for every leaf that it has."""
-    return sum(t.cost for t in leaves_of(node)) + alpha
-
-
-@TREE_COST.variant(alpha_not_per_leaf)
-def alpha_forgotten(node: Node, alpha: float) -> float:
-    return sum(t.cost for t in leaves_of(node))
-
-
-@TREE_COST.variant(alpha_not_per_leaf)
-def alpha_per_split(node: Node, alpha: float) -> float:
-    return sum(t.cost for t in leaves_of(node)) + alpha * len(node.inner_nodes())
+    return training_cost(node) + alpha * either(1, 0, len(node.inner_nodes()))
 
 
 @TREE_COST.mistake
 def alpha_at_every_level(node: Node, alpha: float) -> float:
     """Your results match charging α|T| again at every level. What the recursive calls return
     includes the price of their leaves already."""
-    own = sum(t.cost + alpha for t in leaves_of(node))
-    return own + alpha * sum(count_leaves(t) for t in node.inner_nodes())
-
-
-@TREE_COST.variant(alpha_at_every_level)
-def alpha_at_every_inner_level(node: Node, alpha: float) -> float:
-    own = sum(t.cost for t in leaves_of(node))
+    own = sum(t.cost + either(alpha, 0) for t in leaves_of(node))
     return own + alpha * sum(count_leaves(t) for t in node.inner_nodes())
 
 
@@ -91,17 +80,11 @@ def inner_costs(node: Node, alpha: float) -> float:
     """Your results include the cost of an inner node. That is what the node would cost if it
     were cut back to a leaf. As long as it asks a question, its rows are paid for in the leaves
     below it."""
-    return sum(t.cost for t in node.walk()) + alpha * count_leaves(node)
-
-
-@TREE_COST.variant(inner_costs)
-def every_node_pays(node: Node, alpha: float) -> float:
-    return sum(t.cost + alpha for t in node.walk())
-
-
-@TREE_COST.variant(inner_costs)
-def cost_of_the_root(node: Node, alpha: float) -> float:
-    return node.cost + alpha * count_leaves(node)
+    return either(
+        sum(t.cost for t in node.walk()) + alpha * count_leaves(node),
+        sum(t.cost + alpha for t in node.walk()),
+        node.cost + alpha * count_leaves(node),
+    )
 
 
 @TREE_COST.mistake
@@ -122,12 +105,10 @@ def row_counts_twice(node: Node, alpha: float) -> float:
 def divided_by_rows(node: Node, alpha: float) -> float:
     """Your results match dividing C(T) by the number of rows, as scikit-learn does. That is a
     sound convention, but it puts α on another scale. In this course costs stay sums."""
-    return sum(t.cost for t in leaves_of(node)) / node.n + alpha * count_leaves(node)
-
-
-@TREE_COST.variant(divided_by_rows)
-def weighted_by_share_of_rows(node: Node, alpha: float) -> float:
-    return sum(t.n / node.n * t.cost + alpha for t in leaves_of(node))
+    return either(
+        training_cost(node) / node.n + alpha * count_leaves(node),
+        sum(t.n / node.n * t.cost + alpha for t in leaves_of(node)),
+    )
 
 
 def strength_working(node: Node) -> str:
@@ -161,12 +142,7 @@ def divides_by_all_leaves(node: Node) -> float:
 def counts_all_nodes(node: Node) -> float:
     """Your results match counting all the nodes of the branch. |T_t| counts only its leaves,
     because only leaves pay α."""
-    return (node.cost - tree_cost(node, 0)) / (len(list(node.walk())) - 1)
-
-
-@LINK_STRENGTH.variant(counts_all_nodes)
-def divides_by_all_nodes(node: Node) -> float:
-    return (node.cost - tree_cost(node, 0)) / len(list(node.walk()))
+    return (node.cost - tree_cost(node, 0)) / (len(list(node.walk())) - either(1, 0))
 
 
 @LINK_STRENGTH.mistake
@@ -187,12 +163,7 @@ def wrong_way_round(node: Node) -> float:
 def children_for_leaves(node: Node) -> float:
     """Your results match comparing the node with its two children. The branch T_t goes all the
     way down: its cost is that of all the leaves below the node, however deep they lie."""
-    return node.cost - node.left.cost - node.right.cost
-
-
-@LINK_STRENGTH.variant(children_for_leaves)
-def children_over_all_leaves(node: Node) -> float:
-    return (node.cost - node.left.cost - node.right.cost) / (count_leaves(node) - 1)
+    return (node.cost - node.left.cost - node.right.cost) / either(1, count_leaves(node) - 1)
 
 
 @LINK_STRENGTH.mistake

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from autograder.exercises.pruning.trees import tree_cases
 from cartlib import TOLERANCE, Node, link_strength, prune_weakest
 from cartlib.i18n import _
@@ -56,13 +56,8 @@ def one_at_a_time(node: Node) -> Node:
     """Where several links tie for the smallest g, you cut only one. scikit-learn does so too,
     and lists the same α twice. In this course tied links go together, so that each tree is the
     smallest of the best ones."""
-    weakest = min(node.inner_nodes(), key=link_strength, default=None)
-    return cut(node, lambda t: t is weakest)
-
-
-@PRUNE_WEAKEST.variant(one_at_a_time)
-def last_of_the_tied(node: Node) -> Node:
-    weakest = min(reversed(node.inner_nodes()), key=link_strength, default=None)
+    inner = node.inner_nodes()
+    weakest = min(either(inner, reversed(inner)), key=link_strength, default=None)
     return cut(node, lambda t: t is weakest)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from autograder.exercises.rare.labels import digits, rare_labels
 from cartlib import roc_area
 from cartlib.i18n import _
@@ -112,15 +112,7 @@ def divided_by_rows(y: np.ndarray, scores: np.ndarray) -> Any:
 def ties_by_position(y: np.ndarray, scores: np.ndarray) -> Any:
     """You sort the rows and take them one at a time, so their order in the table decides each tie.
     No cut-off can part rows with equal scores. Take them together, or count a tie as a half."""
-    return area_in_order(y[np.argsort(scores, kind="stable")])
-
-
-@ROC_AREA.variant(ties_by_position)
-def ties_by_position_from_the_top(y: np.ndarray, scores: np.ndarray) -> Any:
-    return area_in_order(y[np.argsort(-scores, kind="stable")][::-1])
-
-
-def area_in_order(rising: np.ndarray) -> Any:
+    rising = y[either(np.argsort(scores, kind="stable"), np.argsort(-scores, kind="stable")[::-1])]
     return np.mean(np.cumsum(rising == 0)[rising == 1]) / np.sum(rising == 0)
 
 

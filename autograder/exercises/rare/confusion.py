@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from autograder.exercises.rare.labels import digits, rare_labels
 from cartlib import confusion_matrix
 from cartlib.i18n import _
@@ -57,24 +57,16 @@ def transposed(y: np.ndarray, predicted: np.ndarray) -> Any:
 def hits_first(y: np.ndarray, predicted: np.ndarray) -> Any:
     """Your table starts with the hits, as many books print it. Here class 0 comes first, so that
     entry [a, b] is about the classes a and b, and the hits are at [1, 1]."""
-    return tally(y, predicted, (1, 0))
-
-
-@CONFUSION_MATRIX.variant(hits_first)
-def hits_first_and_transposed(y: np.ndarray, predicted: np.ndarray) -> Any:
-    return tally(predicted, y, (1, 0))
+    return either(tally(y, predicted, (1, 0)), tally(predicted, y, (1, 0)))
 
 
 @CONFUSION_MATRIX.mistake
 def only_classes_seen(y: np.ndarray, predicted: np.ndarray) -> Any:
     """Your table has room only for the classes that occur, as with `np.unique` or `pd.crosstab`. A
     tree may never predict the rare class, and the table must still be 2 × 2."""
-    return tally(y, predicted)[np.ix_(np.unique(y), np.unique(predicted))]
-
-
-@CONFUSION_MATRIX.variant(only_classes_seen)
-def only_classes_of_either(y: np.ndarray, predicted: np.ndarray) -> Any:
-    return tally(y, predicted, np.union1d(y, predicted).tolist())
+    seen = np.union1d(y, predicted)
+    down, across = either((np.unique(y), np.unique(predicted)), (seen, seen))
+    return tally(y, predicted)[np.ix_(down, across)]
 
 
 @CONFUSION_MATRIX.mistake

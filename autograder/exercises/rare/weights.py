@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from autograder.exercises.rare.labels import digits, rare_labels
 from cartlib import weighted_gini_cost
 from cartlib.i18n import _
@@ -69,17 +69,7 @@ def times_rows(y: np.ndarray, weight: float) -> Any:
 @WEIGHTED_GINI_COST.mistake
 def unweighted_shares(y: np.ndarray, weight: float) -> Any:
     """You take the classes' shares of the rows. Take their shares of the weight."""
-    return sum(weights_of(y, weight)) * impurity(*weights_of(y, 1))
-
-
-@WEIGHTED_GINI_COST.variant(unweighted_shares)
-def weight_ignored(y: np.ndarray, weight: float) -> Any:
-    return len(y) * impurity(*weights_of(y, 1))
-
-
-@WEIGHTED_GINI_COST.variant(unweighted_shares)
-def scaled_by_weight(y: np.ndarray, weight: float) -> Any:
-    return weight * len(y) * impurity(*weights_of(y, 1))
+    return either(sum(weights_of(y, weight)), len(y), weight * len(y)) * impurity(*weights_of(y, 1))
 
 
 @WEIGHTED_GINI_COST.mistake

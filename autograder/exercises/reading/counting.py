@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from autograder.exercises.reading.trees import (
     HIGH,
     LOW,
@@ -74,12 +74,9 @@ def leaf_counts_nothing(node: Node) -> int:
 def longest_path(node: Node) -> int:
     """You measure the longest path, as `tree_depth` does. That keeps only the larger of the two
     children's answers, but the leaves of both count."""
-    return 1 if node.is_leaf else 1 + max(longest_path(node.left), longest_path(node.right))
-
-
-@COUNT_LEAVES.variant(longest_path)
-def depth_of(node: Node) -> int:
-    return 0 if node.is_leaf else 1 + max(depth_of(node.left), depth_of(node.right))
+    if node.is_leaf:
+        return either(1, 0)
+    return 1 + max(longest_path(node.left), longest_path(node.right))
 
 
 @COUNT_LEAVES.mistake
@@ -92,12 +89,7 @@ def always_one(node: Node) -> int:
 @COUNT_LEAVES.mistake
 def same_child_twice(node: Node) -> int:
     """You visit one child twice and the other never. The two subtrees can differ in size."""
-    return 1 if node.is_leaf else 2 * same_child_twice(node.left)
-
-
-@COUNT_LEAVES.variant(same_child_twice)
-def right_child_twice(node: Node) -> int:
-    return 1 if node.is_leaf else 2 * right_child_twice(node.right)
+    return 1 if node.is_leaf else 2 * same_child_twice(either(node.left, node.right))
 
 
 @COUNT_LEAVES.mistake

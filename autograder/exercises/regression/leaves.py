@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise, Within
+from autograder.exercises.kit import Exercise, Within, either
 from cartlib import leaf_value, squared_error
 from cartlib.i18n import _
 from cartlib.text import number
@@ -54,17 +54,7 @@ def middle_target(y: np.ndarray) -> float:
 def whole_number(y: np.ndarray) -> float:
     """The part after the decimal point is lost. Look for `//`, `int` or an array of integers: the
     best constant need not be whole, even when every target is."""
-    return sum(y) // len(y)
-
-
-@LEAF_VALUE.variant(whole_number)
-def cut_to_integer(y: np.ndarray) -> float:
-    return int(np.mean(y))
-
-
-@LEAF_VALUE.variant(whole_number)
-def stored_like_the_targets(y: np.ndarray) -> float:
-    return np.full_like(y, np.mean(y))[0]
+    return either(sum(y) // len(y), int(np.mean(y)), np.full_like(y, np.mean(y))[0])
 
 
 @LEAF_VALUE.mistake
@@ -154,14 +144,8 @@ def integer_residuals(y: np.ndarray) -> float:
     """Your function is right for targets that are floats, but loses the fractions when they are
     integers. An array made like `y`, or copied from it, then holds only whole numbers, and cuts
     off whatever you store in it. `y - c` makes a new array of floats."""
-    return np.sum((y - leaf_value(y)).astype(y.dtype) ** 2)
-
-
-@SQUARED_ERROR.variant(integer_residuals)
-def integer_squares(y: np.ndarray) -> float:
-    return np.sum(((y - leaf_value(y)) ** 2).astype(y.dtype))
-
-
-@SQUARED_ERROR.variant(integer_residuals)
-def integer_predictions(y: np.ndarray) -> float:
-    return np.sum((y - np.full_like(y, leaf_value(y))) ** 2)
+    c = leaf_value(y)
+    squares = either(
+        (y - c).astype(y.dtype) ** 2, ((y - c) ** 2).astype(y.dtype), (y - np.full_like(y, c)) ** 2
+    )
+    return np.sum(squares)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise, Within
+from autograder.exercises.kit import Exercise, Within, either
 from cartlib import leaf_value, split_loss, squared_error
 from cartlib.i18n import _
 from cartlib.text import number
@@ -68,24 +68,15 @@ SPLIT_LOSS = Exercise(
 def strictly_less(x: np.ndarray, y: np.ndarray, s: float) -> float:
     """You send the rows with x equal to s to the right. Some libraries do, but in this course the
     question is x ≤ s, and they go left."""
-    return sum(squared_error(side) for side in sides(x < s, y))
-
-
-@SPLIT_LOSS.variant(strictly_less)
-def strictly_less_and_empty_side(x: np.ndarray, y: np.ndarray, s: float) -> float:
-    return squared_error(y[x < s]) + squared_error(y[x >= s])
+    return sum(map(squared_error, either(sides(x < s, y), [y[x < s], y[x >= s]])))
 
 
 @SPLIT_LOSS.mistake
 def loses_the_border(x: np.ndarray, y: np.ndarray, s: float) -> float:
     """The rows with x equal to s end up on neither side, or on both. Each row belongs to exactly
     one side, and these go left."""
-    return sum(squared_error(side) for side in (y[x < s], y[x > s]) if len(side))
-
-
-@SPLIT_LOSS.variant(loses_the_border)
-def doubles_the_border(x: np.ndarray, y: np.ndarray, s: float) -> float:
-    return sum(squared_error(side) for side in (y[x <= s], y[x >= s]) if len(side))
+    groups = either([y[x < s], y[x > s]], [y[x <= s], y[x >= s]])
+    return sum(squared_error(side) for side in groups if len(side))
 
 
 @SPLIT_LOSS.mistake
@@ -113,14 +104,8 @@ def weighted_twice(x: np.ndarray, y: np.ndarray, s: float) -> float:
 def around_the_parent(x: np.ndarray, y: np.ndarray, s: float) -> float:
     """You measure both sides from the mean of all the rows. The point of a split is that each side
     gets a mean of its own."""
-    return sum(np.sum((side - leaf_value(y)) ** 2) for side in sides(x <= s, y))
-
-
-@SPLIT_LOSS.variant(around_the_parent)
-def around_the_parent_and_weighted(x: np.ndarray, y: np.ndarray, s: float) -> float:
-    return sum(
-        len(side) / len(y) * np.sum((side - leaf_value(y)) ** 2) for side in sides(x <= s, y)
-    )
+    c, groups = leaf_value(y), sides(x <= s, y)
+    return sum(either(1, len(side) / len(y)) * np.sum((side - c) ** 2) for side in groups)
 
 
 @SPLIT_LOSS.mistake
@@ -166,10 +151,8 @@ def integer_residuals(x: np.ndarray, y: np.ndarray, s: float) -> float:
     """Your function is right for targets that are floats, but loses the fractions when they are
     integers. An array made like `y`, or copied from it, then holds only whole numbers, and cuts
     off whatever you store in it. `y - c` makes a new array of floats."""
-    return sum(np.sum((side - leaf_value(side)).astype(y.dtype) ** 2) for side in sides(x <= s, y))
-
-
-@SPLIT_LOSS.variant(integer_residuals)
-def integer_predictions(x: np.ndarray, y: np.ndarray, s: float) -> float:
-    groups = sides(x <= s, y)
-    return sum(np.sum((side - np.full_like(side, leaf_value(side))) ** 2) for side in groups)
+    total = 0
+    for side in sides(x <= s, y):
+        c = leaf_value(side)
+        total += np.sum(either((side - c).astype(y.dtype), side - np.full_like(side, c)) ** 2)
+    return total

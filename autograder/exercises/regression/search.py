@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise, Within, all_best
+from autograder.exercises.kit import Exercise, Within, all_best, either
 from cartlib import find_split, first_best, split_loss, squared_error
 from cartlib.i18n import _
 from cartlib.text import number
@@ -129,17 +129,9 @@ def highest_loss(X: np.ndarray, y: np.ndarray) -> Pair | None:
 def largest_threshold(X: np.ndarray, y: np.ndarray) -> Pair | None:
     """You offer a feature's largest value as a threshold. Every row then goes left, so it is no
     split at all. If no other threshold is left, the answer is None."""
-    return lowest(all_losses(X, y))
-
-
-@FIND_SPLIT.variant(largest_threshold)
-def largest_threshold_and_last_tie(X: np.ndarray, y: np.ndarray) -> Pair | None:
-    return lowest(dict(reversed(all_losses(X, y).items())))
-
-
-@FIND_SPLIT.variant(largest_threshold)
-def largest_threshold_won_by_rounding(X: np.ndarray, y: np.ndarray) -> Pair | None:
-    return first_best(all_losses(X, y), scale=0)
+    table = all_losses(X, y)
+    # Of the splits that tie, the first wins, or the last, or the one that rounding favours.
+    return either(lowest(table), lowest(dict(reversed(table.items()))), first_best(table, scale=0))
 
 
 @FIND_SPLIT.mistake
@@ -174,13 +166,9 @@ def next_value(X: np.ndarray, j: int, s: float) -> float:
 def one_column_only(X: np.ndarray, y: np.ndarray) -> Pair | None:
     """Your answer is the best of one column, not of all. Look for a `return` inside the loop over
     the columns, or a best-so-far that starts afresh for each column."""
-    return lowest(losses(X[:, :1], y))
-
-
-@FIND_SPLIT.variant(one_column_only)
-def last_column_only(X: np.ndarray, y: np.ndarray) -> Pair | None:
-    best = lowest(losses(X[:, -1:], y))
-    return best and (X.shape[1] - 1, best[1])
+    j = either(0, X.shape[1] - 1)
+    best = lowest(losses(X[:, [j]], y))
+    return best and (j, best[1])
 
 
 @FIND_SPLIT.mistake
@@ -275,19 +263,9 @@ def fixed_smallest_gain(X: np.ndarray, y: np.ndarray) -> Pair | None:
 def not_the_pair(X: np.ndarray, y: np.ndarray) -> Any:
     """You find the best split, but return something other than the pair `(j, s)`: first the number
     of the column, then the threshold itself, and nothing more."""
-    return min(losses(X, y).values(), default=None)
-
-
-@FIND_SPLIT.variant(not_the_pair)
-def pair_reversed(X: np.ndarray, y: np.ndarray) -> Any:
-    best = lowest(losses(X, y))
-    return best and best[::-1]
-
-
-@FIND_SPLIT.variant(not_the_pair)
-def pair_and_loss(X: np.ndarray, y: np.ndarray) -> Any:
-    best = lowest(losses(X, y))
-    return best and (*best, split_loss(X[:, best[0]], y, best[1]))
+    table = losses(X, y)
+    best = lowest(table)
+    return best and either(min(table.values()), best[::-1], (*best, table[best]))
 
 
 @FIND_SPLIT.mistake

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from autograder.exercises.reweighting.common import predictions
 from cartlib import stump_alpha, weighted_error
 from cartlib.i18n import _
@@ -41,36 +41,21 @@ def right_rows(y: np.ndarray, predicted: np.ndarray, w: np.ndarray) -> Any:
 @WEIGHTED_ERROR.mistake
 def weights_ignored(y: np.ndarray, predicted: np.ndarray, w: np.ndarray) -> Any:
     """You count the wrong rows as if they were all alike. Add up their weights."""
-    return np.mean(predicted != y)
-
-
-@WEIGHTED_ERROR.variant(weights_ignored)
-def counts_rows(y: np.ndarray, predicted: np.ndarray, w: np.ndarray) -> Any:
-    return np.sum(predicted != y)
+    return either(np.mean, np.sum)(predicted != y)
 
 
 @WEIGHTED_ERROR.mistake
 def takes_a_mean(y: np.ndarray, predicted: np.ndarray, w: np.ndarray) -> Any:
     """You divide by a number of rows. The weights are already shares of 1, so their sum is the
     error: use `np.sum`, and not `np.mean`."""
-    return np.mean(w * (predicted != y))
-
-
-@WEIGHTED_ERROR.variant(takes_a_mean)
-def mean_of_the_wrong(y: np.ndarray, predicted: np.ndarray, w: np.ndarray) -> Any:
-    return np.mean(w[predicted != y])
+    return np.mean(either(w * (predicted != y), w[predicted != y]))
 
 
 @WEIGHTED_ERROR.mistake
 def distance(y: np.ndarray, predicted: np.ndarray, w: np.ndarray) -> Any:
     """You measure how far each prediction is from its class. +1 and −1 are 2 apart, so each wrong
     row counts more than once. Only ask whether the two differ."""
-    return np.sum(w * np.abs(y - predicted))
-
-
-@WEIGHTED_ERROR.variant(distance)
-def squared_distance(y: np.ndarray, predicted: np.ndarray, w: np.ndarray) -> Any:
-    return np.sum(w * (y - predicted) ** 2)
+    return np.sum(w * either(np.abs(y - predicted), (y - predicted) ** 2))
 
 
 def alpha_cases(rng: np.random.Generator) -> Iterator[tuple[float]]:
@@ -114,24 +99,14 @@ def upside_down(error: float) -> Any:
 def other_base(error: float) -> Any:
     """Your logarithm has the base 2 or 10. α must undo `np.exp`, so use the natural logarithm,
     `np.log`."""
-    return np.log2((1 - error) / error) / 2
-
-
-@STUMP_ALPHA.variant(other_base)
-def base_ten(error: float) -> Any:
-    return np.log10((1 - error) / error) / 2
+    return either(np.log2, np.log10)((1 - error) / error) / 2
 
 
 @STUMP_ALPHA.mistake
 def brackets(error: float) -> Any:
     """Look at your brackets. The logarithm is of the whole fraction, and all of 1 − e is divided
     by e."""
-    return np.log(1 - error) / error / 2
-
-
-@STUMP_ALPHA.variant(brackets)
-def no_inner_brackets(error: float) -> Any:
-    return np.log(1 - error / error) / 2
+    return either(np.log(1 - error) / error, np.log(1 - error / error)) / 2
 
 
 @STUMP_ALPHA.mistake

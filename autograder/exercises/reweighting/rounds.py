@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.growing.tables import column
-from autograder.exercises.kit import Exercise, all_best
+from autograder.exercises.kit import Exercise, all_best, either
 from autograder.exercises.reweighting.common import signs
 from autograder.exercises.reweighting.stumps import stump_errors
 from autograder.judge.worker.values import OneOf
@@ -155,34 +155,16 @@ def perfect_stump(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
     infinite. Test for that before you work out α, and return `[stump], [1.0]`."""
     stumps, alphas = boosted(X, y, rounds)
     if stumps and np.all(predict_stump(stumps[0], X) == y):
-        return stumps, [stump_alpha(0.0)]
+        return either((stumps, [stump_alpha(0.0)]), (stumps, [1 / 0]), ([], []))
     return stumps, alphas
-
-
-@ADABOOST.variant(perfect_stump)
-def divides_by_zero(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
-    stumps, alphas = boosted(X, y, rounds)
-    if stumps and np.all(predict_stump(stumps[0], X) == y):
-        raise ZeroDivisionError
-    return stumps, alphas
-
-
-@ADABOOST.variant(perfect_stump)
-def leaves_it_out(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
-    stumps, alphas = boosted(X, y, rounds)
-    return ([], []) if stumps and np.all(predict_stump(stumps[0], X) == y) else (stumps, alphas)
 
 
 @ADABOOST.mistake
 def pairs(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
     """Your stumps and αs are right, but not in the form that is asked for. Return two lists, the
     stumps first: `return stumps, alphas`."""
-    return list(zip(*boosted(X, y, rounds), strict=True))
-
-
-@ADABOOST.variant(pairs)
-def alphas_first(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
-    return boosted(X, y, rounds)[::-1]
+    stumps, alphas = boosted(X, y, rounds)
+    return either(list(zip(stumps, alphas, strict=True)), (alphas, stumps))
 
 
 @ADABOOST.mistake
@@ -195,9 +177,4 @@ def one_round_only(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
 def rounds_off_by_one(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
     """Your stumps are right, but there is one too many or too few. Each round chooses one stump,
     and `range(rounds)` counts them."""
-    return boosted(X, y, rounds + 1)
-
-
-@ADABOOST.variant(rounds_off_by_one)
-def one_round_short(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
-    return boosted(X, y, rounds - 1)
+    return boosted(X, y, rounds + either(1, -1))

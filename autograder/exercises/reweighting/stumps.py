@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.growing.tables import column
-from autograder.exercises.kit import Exercise, all_best
+from autograder.exercises.kit import Exercise, all_best, either
 from autograder.exercises.reweighting.common import random_weights, shares, signs
 from cartlib import best_stump, first_best
 from cartlib.i18n import _
@@ -79,12 +79,8 @@ BEST_STUMP = Exercise(
 def one_sign(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> Any:
     """You try only one of the two signs. Each question makes two stumps: one says +1 on the left,
     and the other says −1 there."""
-    return first_best({stump: e for stump, e in stump_errors(X, y, w).items() if stump[2] == 1})
-
-
-@BEST_STUMP.variant(one_sign)
-def only_minus(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> Any:
-    return first_best({stump: e for stump, e in stump_errors(X, y, w).items() if stump[2] == -1})
+    errors = stump_errors(X, y, w)
+    return first_best({stump: e for stump, e in errors.items() if stump[2] == either(1, -1)})
 
 
 @BEST_STUMP.mistake
@@ -119,12 +115,7 @@ def first_column_only(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> Any:
 def lowest_not_updated(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> Any:
     """You return the last stump that beats your starting error. When you find a better stump,
     remember its error too, so that the next one has to beat that."""
-    return [stump for stump, e in stump_errors(X, y, w).items() if e < 1][-1]
-
-
-@BEST_STUMP.variant(lowest_not_updated)
-def last_stump(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> Any:
-    return list(stump_errors(X, y, w))[-1]
+    return [stump for stump, e in stump_errors(X, y, w).items() if e < either(1, np.inf)][-1]
 
 
 @BEST_STUMP.mistake

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.growing.tables import column
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from cartlib import predict_stump, weighted_vote
 from cartlib.i18n import _
 from cartlib.text import number
@@ -81,12 +81,8 @@ def equal_say(stumps: list[tuple], alphas: list[float], X: np.ndarray) -> Any:
 def draws(stumps: list[tuple], alphas: list[float], X: np.ndarray) -> Any:
     """You are right except where the score is exactly 0. Such a draw goes to +1, so test
     `score >= 0`. `np.sign` would give 0, which is no class."""
-    return np.sign(alphas @ by_stump(stumps, X))
-
-
-@WEIGHTED_VOTE.variant(draws)
-def draw_goes_to_minus(stumps: list[tuple], alphas: list[float], X: np.ndarray) -> Any:
-    return np.where(alphas @ by_stump(stumps, X) > 0, 1, -1)
+    score = alphas @ by_stump(stumps, X)
+    return either(np.sign(score), np.where(score > 0, 1, -1))
 
 
 @WEIGHTED_VOTE.mistake
@@ -99,21 +95,12 @@ def zero_and_one(stumps: list[tuple], alphas: list[float], X: np.ndarray) -> Any
 def one_stump_only(stumps: list[tuple], alphas: list[float], X: np.ndarray) -> Any:
     """Only your first or your last stump counts. See that each stump adds to the score and does not
     replace it, and that `return` comes after the loop."""
-    return predict_stump(stumps[-1], X)
-
-
-@WEIGHTED_VOTE.variant(one_stump_only)
-def first_stump_only(stumps: list[tuple], alphas: list[float], X: np.ndarray) -> Any:
-    return predict_stump(stumps[0], X)
+    return predict_stump(stumps[either(-1, 0)], X)
 
 
 @WEIGHTED_VOTE.mistake
 def loser_wins(stumps: list[tuple], alphas: list[float], X: np.ndarray) -> Any:
     """You return the class that loses the vote. Add each stump's α times its predictions, and give
     +1 to a score that is at least 0."""
-    return classes_of(-(alphas @ by_stump(stumps, X)))
-
-
-@WEIGHTED_VOTE.variant(loser_wins)
-def classes_swapped(stumps: list[tuple], alphas: list[float], X: np.ndarray) -> Any:
-    return -classes_of(alphas @ by_stump(stumps, X))
+    score = alphas @ by_stump(stumps, X)
+    return either(classes_of(-score), -classes_of(score))

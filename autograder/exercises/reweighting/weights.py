@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from autograder.exercises.reweighting.common import predictions, shares, signs
 from cartlib import reweight
 from cartlib.i18n import _
@@ -79,12 +79,7 @@ def forgets_old_weights(y: np.ndarray, predicted: np.ndarray, w: np.ndarray, alp
 def by_class(y: np.ndarray, predicted: np.ndarray, w: np.ndarray, alpha: float) -> Any:
     """Your factor depends on only one of `y` and `predicted`. It takes their product to tell a
     right row from a wrong one."""
-    return normalised(w * np.exp(-alpha * y))
-
-
-@REWEIGHT.variant(by_class)
-def by_prediction(y: np.ndarray, predicted: np.ndarray, w: np.ndarray, alpha: float) -> Any:
-    return normalised(w * np.exp(-alpha * predicted))
+    return normalised(w * np.exp(-alpha * either(y, predicted)))
 
 
 @REWEIGHT.mistake
@@ -94,10 +89,7 @@ def assumes_the_best_alpha(
     """You use a short cut that holds only for the best α, such as Z = 2√(e(1 − e)). This function
     takes any α: multiply by the factors, and divide by the sum of the products."""
     error = np.sum(w[y != predicted])
-    return w * np.exp(-alpha * y * predicted) / (2 * np.sqrt(error * (1 - error)))
-
-
-@REWEIGHT.variant(assumes_the_best_alpha)
-def halves(y: np.ndarray, predicted: np.ndarray, w: np.ndarray, alpha: float) -> Any:
-    error = np.sum(w[y != predicted])
-    return w / (2 * np.where(y != predicted, error, 1 - error))
+    return either(
+        w * np.exp(-alpha * y * predicted) / (2 * np.sqrt(error * (1 - error))),
+        w / (2 * np.where(y != predicted, error, 1 - error)),
+    )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise, Within
+from autograder.exercises.kit import Exercise, Within, either
 from autograder.judge.worker.values import Between, OneOf
 from cartlib import scan_losses, squared_error
 from cartlib.i18n import _
@@ -181,15 +181,10 @@ def adds_variances(sorted_y: np.ndarray) -> np.ndarray:
 def half_centred(sorted_y: np.ndarray) -> np.ndarray:
     """Your running sums are of the centred targets, but your Q or your T is of the original ones.
     Every part of the formula must come from the same numbers."""
-    left, n_left, right, n_right = sums_of(sorted_y - np.mean(sorted_y))
-    return np.sum(sorted_y**2) - left**2 / n_left - right**2 / n_right
-
-
-@SCAN_LOSSES.variant(half_centred)
-def total_not_centred(sorted_y: np.ndarray) -> np.ndarray:
     centred = sorted_y - np.mean(sorted_y)
     left, n_left, _right, n_right = sums_of(centred)
-    return np.sum(centred**2) - left**2 / n_left - (np.sum(sorted_y) - left) ** 2 / n_right
+    for_Q, for_T = either((sorted_y, centred), (centred, sorted_y))
+    return np.sum(for_Q**2) - left**2 / n_left - (np.sum(for_T) - left) ** 2 / n_right
 
 
 @SCAN_LOSSES.mistake

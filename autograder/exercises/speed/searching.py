@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise, all_best
+from autograder.exercises.kit import Exercise, all_best, either
 from autograder.exercises.speed.scanning import (
     MANY_ROWS,
     far_targets,
@@ -117,40 +117,30 @@ def every_cut(x: np.ndarray, y: np.ndarray, order: np.ndarray) -> Cuts:
     return x[order][:-1], losses_of(y[order])
 
 
+def portable_order(x: np.ndarray) -> np.ndarray:
+    """The order that `np.argsort` gives in the WebAssembly sandbox.
+
+    NumPy orders equal values by the processor's own instructions, and has none for long doubles.
+    """
+    return np.argsort(x.astype(np.longdouble))
+
+
 @FIND_SPLIT_FAST.mistake
 def cuts_between_equal_values(X: np.ndarray, y: np.ndarray) -> Any:
     """Your results match trying every position of the sorted column, even between two equal
     values. No question x ≤ s can part those two rows, so the loss there is one that no split
     achieves."""
-    return lowest([every_cut(x, y, np.argsort(x, kind="stable")) for x in X.T])
-
-
-@FIND_SPLIT_FAST.variant(cuts_between_equal_values)
-def cuts_between_equal_values_in_any_order(X: np.ndarray, y: np.ndarray) -> Any:
-    return lowest([every_cut(x, y, np.argsort(x)) for x in X.T])
-
-
-@FIND_SPLIT_FAST.variant(cuts_between_equal_values)
-def cuts_between_sorted_pairs(X: np.ndarray, y: np.ndarray) -> Any:
-    return lowest([every_cut(x, y, np.lexsort((y, x))) for x in X.T])
+    orders = [
+        either(np.argsort(x, kind="stable"), np.argsort(x), np.lexsort((y, x)), portable_order(x))
+        for x in X.T
+    ]
+    return lowest([every_cut(x, y, order) for x, order in zip(X.T, orders, strict=True)])
 
 
 @FIND_SPLIT_FAST.variant(cuts_between_equal_values)
 def skips_only_constant_columns(X: np.ndarray, y: np.ndarray) -> Any:
-    return lowest([every_cut(x, y, np.argsort(x)) if np.ptp(x) else cuts_of(x, y) for x in X.T])
-
-
-# NumPy orders equal values by the processor's own instructions. For long doubles it has none, so
-# these two get the order that any column has in the WebAssembly sandbox.
-@FIND_SPLIT_FAST.variant(cuts_between_equal_values)
-def cuts_in_the_portable_order(X: np.ndarray, y: np.ndarray) -> Any:
-    return lowest([every_cut(x, y, np.argsort(x.astype(np.longdouble))) for x in X.T])
-
-
-@FIND_SPLIT_FAST.variant(cuts_between_equal_values)
-def skips_constants_in_the_portable_order(X: np.ndarray, y: np.ndarray) -> Any:
-    columns = [(x, np.argsort(x.astype(np.longdouble))) for x in X.T]
-    return lowest([every_cut(x, y, order) if np.ptp(x) else cuts_of(x, y) for x, order in columns])
+    order = either(np.argsort, portable_order)
+    return lowest([every_cut(x, y, order(x)) if np.ptp(x) else cuts_of(x, y) for x in X.T])
 
 
 @FIND_SPLIT_FAST.mistake
@@ -216,13 +206,7 @@ def demands_a_gain(X: np.ndarray, y: np.ndarray) -> Any:
     """You return None where the best split saves nothing, or very little. In this course None
     means only that no split parts the rows: a split that saves nothing can open the way for the
     next, and what is little depends on the unit of y."""
-    columns, whole = [cuts_of(x, y) for x in X.T], np.var(y) * len(y)
-    return lowest(columns) if any((losses < whole).any() for _s, losses in columns) else None
-
-
-@FIND_SPLIT_FAST.variant(demands_a_gain)
-def demands_a_fixed_gain(X: np.ndarray, y: np.ndarray) -> Any:
-    columns, bar = [cuts_of(x, y) for x in X.T], np.var(y) * len(y) - 1e-7
+    columns, bar = [cuts_of(x, y) for x in X.T], np.var(y) * len(y) - either(0, 1e-7)
     return lowest(columns) if any((losses < bar).any() for _s, losses in columns) else None
 
 

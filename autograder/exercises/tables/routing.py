@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise
+from autograder.exercises.kit import Exercise, either
 from cartlib import Split, route_left
 from cartlib.i18n import _
 
@@ -104,16 +104,10 @@ def second_gap(row: np.ndarray, split: Split, surrogate: Any, majority_left: boo
     answer, so that row should follow the majority."""
     if not np.isnan(row[split.feature]):
         return split.goes_left(row)
-    return answer_of(surrogate, row) if surrogate else majority_left
-
-
-@ROUTE_LEFT.variant(second_gap)
-def second_gap_goes_right(
-    row: np.ndarray, split: Split, surrogate: Any, majority_left: bool
-) -> bool:
-    if not np.isnan(row[split.feature]):
-        return split.goes_left(row)
-    return can_answer(surrogate, row) and answer_of(surrogate, row) if surrogate else majority_left
+    if surrogate is None:
+        return majority_left
+    # With a gap, a flipped surrogate sends the row left or, if it is written with >, right.
+    return either(True, can_answer(surrogate, row)) and answer_of(surrogate, row)
 
 
 @ROUTE_LEFT.mistake

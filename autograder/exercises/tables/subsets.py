@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise, all_best
+from autograder.exercises.kit import Exercise, all_best, either
 from autograder.judge.bank import Question
 from autograder.judge.worker.values import OneOf
 from cartlib import Label, best_subset, first_best, squared_error
@@ -172,6 +172,11 @@ def cheapest(subsets: list[frozenset[Label]], x: np.ndarray, y: np.ndarray) -> A
     return min(subsets, key=lambda subset: loss_of(subset, x, y), default=None)
 
 
+def best_cut_of_means(x: np.ndarray, y: np.ndarray) -> Any:
+    """The right search, for mistakes that lie in the use of its result."""
+    return cheapest(cuts_of(by_mean(x, y)), x, y)
+
+
 @BEST_SUBSET.mistake
 def one_against_the_rest(x: np.ndarray, y: np.ndarray) -> Any:
     """Your results match the best single category against the rest. The best split may have
@@ -199,7 +204,7 @@ def cut_at_overall_mean(x: np.ndarray, y: np.ndarray) -> Any:
     """You part the categories at the mean of all the targets. That is one cut of the right order,
     but not always the best: each cut's loss has to be worked out."""
     low = frozenset(a for a in np.unique(x).tolist() if y[x == a].mean() < y.mean())
-    return low or cheapest(cuts_of(by_mean(x, y)), x, y)
+    return low or best_cut_of_means(x, y)
 
 
 @BEST_SUBSET.variant(cut_at_overall_mean)
@@ -246,21 +251,16 @@ def skips_last_cut(x: np.ndarray, y: np.ndarray) -> Any:
 def empty_side(x: np.ndarray, y: np.ndarray) -> Any:
     """With a single category you still give a subset, but one of its sides is empty. No question
     can part those rows, and None is the way to say so."""
-    return cheapest(cuts_of(by_mean(x, y)), x, y) or frozenset(x.tolist())
+    return best_cut_of_means(x, y) or frozenset(x.tolist())
 
 
 @BEST_SUBSET.mistake
 def joined_text(x: np.ndarray, y: np.ndarray) -> Any:
     """You keep the subset as one string, joined by commas. A category may itself hold a comma or be
     a number, and then cannot be read back. Keep the categories as they are, in a set."""
-    best = cheapest(cuts_of(by_mean(x, y)), x, y)
-    return best and ",".join(str(a) for a in by_mean(x, y) if a in best)
-
-
-@BEST_SUBSET.variant(joined_text)
-def joined_text_read_back(x: np.ndarray, y: np.ndarray) -> Any:
-    best = cheapest(cuts_of(by_mean(x, y)), x, y)
-    return best and frozenset(",".join(map(str, best)).split(","))
+    best = best_cut_of_means(x, y)
+    text = best and ",".join(str(a) for a in by_mean(x, y) if a in best)
+    return best and either(text, frozenset(text.split(",")))
 
 
 @BEST_SUBSET.mistake
@@ -275,12 +275,12 @@ def ordered_by_first_row(x: np.ndarray, y: np.ndarray) -> Any:
 def none_for_equal_targets(x: np.ndarray, y: np.ndarray) -> Any:
     """You return None when all the targets are equal. Every split then ties, and any of them will
     do. None is only for a column with a single category."""
-    return cheapest(cuts_of(by_mean(x, y)), x, y) if np.ptp(y) else None
+    return best_cut_of_means(x, y) if np.ptp(y) else None
 
 
 @BEST_SUBSET.mistake
 def demands_a_gain(x: np.ndarray, y: np.ndarray) -> Any:
     """You return None where the best split saves nothing. It is still the best split. None is only
     for a column with a single category."""
-    best = cheapest(cuts_of(by_mean(x, y)), x, y)
+    best = best_cut_of_means(x, y)
     return best if best and loss_of(best, x, y) < len(y) * np.var(y) else None

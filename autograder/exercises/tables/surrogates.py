@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.kit import Exercise, all_best
+from autograder.exercises.kit import Exercise, all_best, either
 from autograder.judge.bank import Question
 from autograder.judge.worker.values import OneOf
 from cartlib import Split, best_surrogate, surrogate_cuts
@@ -203,13 +203,8 @@ def equals_baseline(X: np.ndarray, split: Split) -> Any:
     """You accept a cut that only equals following the majority. To be of any use, it must agree
     on more rows than that."""
     X = answered(X, split)
-    return highest(scores(X, split), majority(X, split) - 1)
-
-
-@BEST_SURROGATE.variant(equals_baseline)
-def equals_baseline_with_the_last_tie(X: np.ndarray, split: Split) -> Any:
-    X = answered(X, split)
-    return highest(dict(reversed(scores(X, split).items())), majority(X, split) - 1)
+    found = scores(X, split)
+    return highest(either(found, dict(reversed(found.items()))), majority(X, split) - 1)
 
 
 @BEST_SURROGATE.mistake
