@@ -14,7 +14,7 @@ from autograder.classroom import commands as classroom
 from autograder.errors import UserError
 from autograder.exam.command import exam
 from autograder.judge.reading.program import Program
-from autograder.judge.report import LOOKS
+from autograder.judge.report import LOOKS, Report
 from autograder.judge.verdict import Verdict
 from autograder.learner import answer_file, practice_record
 from autograder.learner.checking import check_exercise
@@ -104,7 +104,7 @@ def progress(folder: Folder = None) -> None:
         raise UserError(text.format(folder=workspace.folder))
     if workspace.record.languages:  # A portable zip has no record, and its notebook has chosen.
         set_language(workspace.record.language)
-    mastery = practice_record.read(workspace.folder)
+    mastery = practice_record.mastery_in(workspace.folder)
     table = Table(_("Exercises"), _("Practice"), box=None)
     for lesson in LESSONS:
         done = [workspace.has_passed(name) for name in exercises(lesson)]
@@ -132,9 +132,9 @@ app.command()(site)
 
 
 def say(verdict: Verdict) -> None:
-    colour, mark = LOOKS[verdict.status]
-    head, _newline, rest = verdict.message.partition("\n")
-    console.print(Text.assemble((mark + head, f"bold {colour}"), rest and f"\n{rest}\n"))
+    colour, _sign = LOOKS[verdict.status]
+    head, _newline, rest = repr(Report(verdict.message, verdict.status)).partition("\n")
+    console.print(Text.assemble((head, f"bold {colour}"), rest and f"\n{rest}\n"))
 
 
 def progress_mark(workspace: Workspace, name: str) -> Text:

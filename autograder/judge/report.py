@@ -9,6 +9,7 @@ from textwrap import dedent
 from typing import TYPE_CHECKING, Any
 
 from autograder.judge.explaining.counterexample import Example
+from autograder.judge.subscripts import typeset_html, typeset_text
 from autograder.judge.verdict import Verdict
 from cartlib.i18n import _
 from cartlib.tree import Split
@@ -39,17 +40,23 @@ class Report:
         return cls(message, verdict.status, picture(verdict.example) if verdict.example else None)
 
     def __repr__(self) -> str:
-        return LOOKS[self.look][1] + self.message
+        return LOOKS[self.look][1] + typeset_text(self.message)
 
     def _repr_html_(self) -> str:
-        colour = LOOKS[self.look][0]
+        colour, sign = LOOKS[self.look]
         style = f"border-left:4px solid {colour};background:{colour}14;padding:0.1em 0.9em"
-        body = "".join(map(paragraph, PARAGRAPH_BREAK.split(repr(self))))
+        body = reply_html(sign + self.message)
         image = f"<p>{self.picture.html}</p>" if self.picture else ""
         return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}{image}</div>'
 
 
+def reply_html(message: str) -> str:
+    """A hint's or a reply's paragraphs, with their subscripts typeset."""
+    return typeset_html("".join(map(paragraph, PARAGRAPH_BREAK.split(message))))
+
+
 def paragraph(text: str) -> str:
+    """A sentence with `code` in it, or an indented block, as HTML."""
     if text.startswith("    "):
         return f'<pre style="margin:0.5em 1.5em;background:none">{html.escape(dedent(text))}</pre>'
     marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))

@@ -15,9 +15,9 @@ from autograder import own_package
 from autograder.exercises import kinds
 from autograder.exercises.problem_kit import Kind
 from autograder.exercises.topics import kinds_of
-from autograder.learner import practice_record
+from autograder.judge.subscripts import typeset_text
+from autograder.learner.practice_record import check_answers, mastery_in, record_try
 from autograder.problems import display as pages
-from autograder.problems.practising import PracticeFeedback, check_answers, give_up
 from autograder.syllabus import LESSONS, exercises
 from cartlib.draw.sliders import Live
 from cartlib.i18n import _, get_language
@@ -39,10 +39,10 @@ class RichText:
     text: str
 
     def __repr__(self) -> str:
-        return self.text
+        return typeset_text(self.text)
 
     def _repr_mimebundle_(self, **_options: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        return {"text/html": self.html, "text/plain": self.text}, {}
+        return {"text/html": self.html, "text/plain": repr(self)}, {}
 
 
 class Practice:
@@ -57,22 +57,17 @@ class Practice:
         if len(answers) > len(self.problem.questions):
             text = _("Give at most {count} answers, one for each question.")
             raise TypeError(text.format(count=len(self.problem.questions)))
-        feedback = self.feedback(answers)
-        for k, reply in enumerate(feedback.replies):
+        replies, closing = check_answers(self.problem, answers, self.workspace)
+        for k, reply in enumerate(replies):
             display(replace(reply, message=f"({pages.letter(k)}) {reply.message}"))
-        if feedback.verdict:
-            display(feedback.verdict)
+        if closing:
+            display(closing)
 
     def working(self) -> RichText:
         """The worked solution."""
-        with practice_record.updating(self.workspace) as mastery:
-            give_up(self.problem, mastery)
+        record_try(self.problem, self.workspace, is_right=False)
         text = "\n\n".join(question.why for question in self.problem.questions)
         return RichText("".join(pages.working(self.problem)), text)
-
-    def feedback(self, answers: Sequence[object]) -> PracticeFeedback:
-        with practice_record.updating(self.workspace) as mastery:
-            return check_answers(self.problem, answers, mastery)
 
     def way_back(self) -> str:
         """The line with the code that shows this problem again, even in a fresh kernel."""
@@ -104,7 +99,7 @@ class Form:
         self.practice = practice
         prompts = pages.prompts(practice.problem.statement)
         self.boxes = [Text(placeholder=_("such as 0.27 or 4/15")) for _prompt in prompts]
-        self.replies, self.verdict, self.working = [HTML() for _prompt in prompts], HTML(), HTML()
+        self.replies, self.closing, self.working = [HTML() for _prompt in prompts], HTML(), HTML()
         check = Button(description=_("Check"), button_style="primary")
         check.on_click(self.check_soon)
         reveal = Button(description=_("Show the working"))
@@ -116,23 +111,22 @@ class Form:
             rows += [HTML(as_prose(prompt)), box, reply]
         for control in (*self.boxes, check, reveal):
             control.add_class("cartlib-answer")
-        rows += [HBox([check, reveal]), self.verdict, self.working]
-        self.widget = VBox([*rows, HTML(DEAD_FORM_STYLE + as_prose(foot))]).add_class(
-            "cartlib-form"
-        )
+        rows += [HBox([check, reveal]), self.closing, self.working]
+        rows += [HTML(DEAD_FORM_STYLE + as_prose(foot))]
+        self.widget = VBox(rows).add_class("cartlib-form")
 
     def check_soon(self, *_event: object) -> None:
         asyncio.get_running_loop().call_later(TYPING_DELAY, self.check)
 
     def check(self) -> None:
-        feedback = self.practice.feedback([box.value for box in self.boxes])
-        views, reports = [*self.replies, self.verdict], [*feedback.replies, feedback.verdict]
-        for view, report in zip(views, reports, strict=True):
+        answers = [box.value for box in self.boxes]
+        replies, closing = check_answers(self.practice.problem, answers, self.practice.workspace)
+        for view, report in zip([*self.replies, self.closing], [*replies, closing], strict=True):
             view.value = as_prose(report._repr_html_()) if report else ""
 
     def clear(self, change: Any) -> None:
-        """Remove the reply to an answer that has been edited, and the verdict."""
-        self.replies[self.boxes.index(change.owner)].value = self.verdict.value = ""
+        """Remove the reply to an answer that has been edited, and the closing message."""
+        self.replies[self.boxes.index(change.owner)].value = self.closing.value = ""
 
     def show_working(self, _button: Button) -> None:
         self.working.value = as_prose(self.practice.working().html)
@@ -152,7 +146,7 @@ def start(
         choices = list(kinds(*lessons_begun(package, cells)))
     else:
         choices = [kind.name for kind in kinds_of(str(getattr(topic, "__name__", topic)))]
-    kind = kinds()[practice_record.read(workspace).neediest(choices)]
+    kind = kinds()[mastery_in(workspace).neediest(choices)]
     practice = Practice(kind, secrets.randbelow(SEEDS) if seed is None else seed, workspace)
     practice.show()
     return practice
@@ -160,7 +154,7 @@ def start(
 
 def lessons_begun(package: Path | None, cells: Sequence[str]) -> list[str]:
     """The lessons that are open, checked, passed or practised in part. Failing that, the first."""
-    practised = practice_record.read(package.parent if package else None).results
+    practised = mastery_in(package.parent if package else None).results
     notebook = Path(os.environ.get("JPY_SESSION_NAME", "")).name
     saved, code = own_package.sources(package), "\n".join(cells)
     begun = [

@@ -6,15 +6,15 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from autograder.judge.subscripts import typeset_html
 from autograder.problems.problem import Problem, Statement
-from autograder.problems.subscripts import typeset
 
 PARSER = MarkdownIt("js-default")
 CELL = "padding:0.15em 0.7em;text-align:center;border:1px solid #bbb"
 
 
 def as_html(markdown: str) -> str:
-    page = typeset(PARSER.render(markdown))
+    page = typeset_html(PARSER.render(markdown))
     page = page.replace("<table>", '<table style="border-collapse:collapse">')
     return page.replace("<th>", f'<th style="{CELL}">').replace("<td>", f'<td style="{CELL}">')
 

@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import Literal
 
 from autograder.judge.bank import Question
-from autograder.problems.subscripts import Reply
+from autograder.judge.report import Report
 from cartlib.i18n import _
 
 FLOAT_ERROR = 1e-9
@@ -27,6 +27,17 @@ class Marking:
     status: Literal["right", "rounding", "mistake", "wrong", "unreadable", "blank"]
     """A "rounding" is under twice the tolerance away. A "mistake" is a known wrong number."""
     advice: str = ""
+
+    @property
+    def report(self) -> Report:
+        match self.status:
+            case "right":
+                return Report(_("Right."), "passed")
+            case "blank":
+                return Report(_("Not answered yet."), "not_started")
+            case "mistake" | "wrong":
+                return Report(_("Not quite. {reply}").format(reply=self.advice), "failed")
+        return Report(self.advice, "failed")
 
 
 def tolerance(number: float, is_count: bool = False) -> float:
@@ -80,18 +91,15 @@ def mark(question: Question, answer: object) -> Marking:
     return Marking("wrong", question.nudge)
 
 
-def reply(question: Question, answer: object) -> Reply:
+def reply(question: Question, answer: object) -> Report:
     """The reply of `work_out` to an answer."""
-    match mark(question, answer):
-        case Marking("blank"):
-            text = _("Work it out, then put your number or fraction in place of the three dots.")
-            return Reply(text, "not_started")
-        case Marking("right"):
-            return Reply(_("Right. {why}").format(why=question.why), "passed")
-        case Marking("mistake" | "wrong", advice):
-            return Reply(_("Not quite. {reply}").format(reply=advice), "failed")
-        case marking:
-            return Reply(marking.advice, "failed")
+    marking = mark(question, answer)
+    if marking.status == "blank":
+        text = _("Work it out, then put your number or fraction in place of the three dots.")
+        return Report(text, "not_started")
+    if marking.status == "right":
+        return Report(_("Right. {why}").format(why=question.why), "passed")
+    return marking.report
 
 
 def read_number(answer: object) -> float:

@@ -27,18 +27,17 @@ class Mastery:
     results: dict[str, list[bool]] = field(default_factory=dict)
     """For each kind, whether each of its problems was right at the first try."""
     first_tries: dict[str, bool] = field(default_factory=dict)
-    """The same results by each problem's fingerprint. Version 1 did not keep them."""
+    """The same results by the digest of each problem's numbers. Version 1 did not keep them."""
 
-    def count(self, problem: Problem, is_right: bool) -> bool:
-        """Note an outcome, unless the problem already has one.
+    def first_try(self, problem: Problem) -> bool | None:
+        """Was the first try at a problem right? None if the problem has not been tried."""
+        return self.first_tries.get(numbers_digest(problem))
 
-        Return whether the first try was right.
-        """
-        key = fingerprint(problem)
-        if key not in self.first_tries:
-            self.first_tries[key] = is_right
+    def add_try(self, problem: Problem, is_right: bool) -> None:
+        """Only the first try at a problem counts."""
+        if self.first_try(problem) is None:
+            self.first_tries[numbers_digest(problem)] = is_right
             self.results.setdefault(problem.kind, []).append(is_right)
-        return self.first_tries[key]
 
     def level(self, kind: str) -> Level:
         results = self.results.get(kind)
@@ -53,7 +52,7 @@ class Mastery:
         return min(kinds, key=lambda kind: (self.level(kind), len(self.results.get(kind, []))))
 
 
-def fingerprint(problem: Problem) -> str:
+def numbers_digest(problem: Problem) -> str:
     """A digest of a problem's numbers, which are the same in every language."""
     numbers = [f"{n:.9g}" for q in problem.questions for n in (q.right, *q.wrong)]
     return hashlib.sha256(" ".join([problem.kind, *numbers]).encode()).hexdigest()[:12]

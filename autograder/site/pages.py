@@ -12,7 +12,7 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 
 from autograder.exercises import exercise
-from autograder.judge.report import paragraph
+from autograder.judge.report import reply_html
 from autograder.notebooks import problem_cells
 from autograder.rendering import markup
 from autograder.site import libraries, prose, words
@@ -101,7 +101,7 @@ class Site:
             "results": lambda k: list(self.results(page.run, k)),
             "is_live": lambda k: all(s.kind == "live" for s in page.run.steps if s.cell == k),
             "coloured": markup.code,
-            "sentence": lambda text: Markup(paragraph(text)),
+            "sentence": lambda text: Markup(reply_html(text)),
             "hints": lambda name: list(map(_, exercise(name).hints)),
             "solution": lambda name: solved(translated_code(functions()[name].source)),
         }

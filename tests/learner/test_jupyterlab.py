@@ -181,7 +181,7 @@ def test_a_problem_is_practised_in_its_boxes_and_found_again_after_a_restart(
         expect(output).to_contain_text(reply, timeout=90_000)
         page.get_by_role("button", name=_("Show the working")).click()
         expect(output).to_contain_text(questions[0].why.partition("*")[0], timeout=90_000)
-    assert practice_record.read(tmp_path / "mine").level("gini") == Level.STARTED
+    assert practice_record.mastery_in(tmp_path / "mine").level("gini") == Level.STARTED
 
 
 def test_a_written_answer_typed_as_the_cell_says_is_kept(page, tmp_path):

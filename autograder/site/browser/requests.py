@@ -17,8 +17,6 @@ from autograder.judge.worker.values import decode
 from autograder.learner import for_credit, notebook, practice_record
 from autograder.learner.checking import check_exercise
 from autograder.problems import display, marking
-from autograder.problems.mastery import fingerprint
-from autograder.problems.practising import check_answers, give_up
 from autograder.problems.problem import Problem
 from autograder.site.browser import adapting, kernel, notebooks, shell
 from autograder.site.browser.host import HOST, WORKSPACE, lay_out_workspace, workspace_changes
@@ -125,15 +123,15 @@ class PageSession:
             raise UserError(_("Nothing was loaded. {cause}").format(cause=error)) from None
 
     def levels(self) -> dict[str, str]:
-        mastery = practice_record.read(WORKSPACE)
+        mastery = practice_record.mastery_in(WORKSPACE)
         return {kind: mastery.level(kind).name.lower() for kind in self.pools}
 
     def new_problem(self, kind: str, after: list[Any] | None) -> list[Any]:
         """A kind, by default the kind that most needs practice, and a fresh place in its pool."""
-        mastery = practice_record.read(WORKSPACE)
+        mastery = practice_record.mastery_in(WORKSPACE)
         kind = kind or mastery.neediest(self.pools)
         places = [k for k in range(len(read_once(self.pools[kind]))) if [kind, k] != after]
-        fresh = [k for k in places if fingerprint(self.problem(kind, k)) not in mastery.first_tries]
+        fresh = [k for k in places if mastery.first_try(self.problem(kind, k)) is None]
         return [kind, secrets.choice(fresh or places)]
 
     def problem(self, kind: str, place: int) -> Problem:
@@ -146,13 +144,12 @@ class PageSession:
 
     def mark_problem(self, kind: str, place: int, answers: list[str]) -> list[str]:
         """A reply to each answer and, if all are right, to the whole."""
-        with practice_record.updating(WORKSPACE) as mastery:
-            feedback = check_answers(self.problem(kind, place), answers, mastery)
-        return [report._repr_html_() for report in (*feedback.replies, feedback.verdict) if report]
+        problem = self.problem(kind, place)
+        replies, closing = practice_record.check_answers(problem, answers, WORKSPACE)
+        return [report._repr_html_() for report in (*replies, closing) if report]
 
     def working(self, kind: str, place: int) -> str:
-        with practice_record.updating(WORKSPACE) as mastery:
-            give_up(self.problem(kind, place), mastery)
+        practice_record.record_try(self.problem(kind, place), WORKSPACE, is_right=False)
         return "".join(display.working(self.problem(kind, place)))
 
     def steps(self) -> list[PageStep]:
