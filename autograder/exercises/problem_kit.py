@@ -1,6 +1,6 @@
 """The parts of a kind of problem. A kind turns a seed into a fair problem."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -27,33 +27,32 @@ def require(is_fair: object) -> None:
         raise Unfair
 
 
-@dataclass(frozen=True)
 class Blank:
-    """One number that a problem asks for."""
+    """One number that a problem asks for. Raises Unfair if a wrong number could pass for another.
 
-    name: str
-    prompt: str
-    """A prompt must make sense without the other blanks, because a quiz asks each on its own."""
-    right: Exact
-    why: str
-    nudge: str
-    mistakes: Sequence[tuple[Exact, str]]
-    """The number that each known mistake gives, and the reply. A reply is the same for every seed,
-    so that a class's mistakes can be counted."""
-    is_count: bool = False
-    """A count must be exact. So must a choice, such as an option's number or a threshold."""
-    shortcuts: Sequence[Exact] = ()
-    """The results of other wrong methods. They get no reply of their own, but must not be right."""
+    The `prompt` must make sense without the other blanks, because a quiz asks each on its own.
+    Each of the `mistakes` is a wrong number with its reply. A reply is the same for every seed, so
+    that a class's mistakes can be counted. `shortcuts` are the results of other wrong methods,
+    which get no reply of their own. `Question` explains the other arguments.
+    """
 
-    def __post_init__(self) -> None:
-        numbers = [self.right, *(value for value, _reply in self.mistakes)]
-        pairs = [*combinations(numbers, 2), *((self.right, other) for other in self.shortcuts)]
-        require(all(can_be_told_apart(float(a), float(b), self.is_count) for a, b in pairs))
-
-    @property
-    def question(self) -> Question:
-        wrong = {float(value): reply for value, reply in self.mistakes}
-        return Question(self.name, float(self.right), self.why, self.nudge, wrong, self.is_count)
+    def __init__(
+        self,
+        name: str,
+        prompt: str,
+        right: Exact,
+        why: str,
+        nudge: str,
+        *mistakes: tuple[Exact, str],
+        is_count: bool = False,
+        shortcuts: Sequence[Exact] = (),
+    ) -> None:
+        numbers = [right, *(value for value, _reply in mistakes)]
+        pairs = [*combinations(numbers, 2), *((right, other) for other in shortcuts)]
+        require(all(can_be_told_apart(float(a), float(b), is_count) for a, b in pairs))
+        wrong = {float(value): reply for value, reply in mistakes}
+        self.prompt = prompt
+        self.question = Question(name, float(right), why, nudge, wrong, is_count)
 
 
 @dataclass(frozen=True)
@@ -98,7 +97,7 @@ class Kind:
         raise RuntimeError(f"{self.name} drew no fair problem in {MAX_DRAWS} tries.")
 
 
-def shown(number: Exact) -> str:
+def typeset(number: Exact) -> str:
     """A result in a worked solution: 3, 10.75, 4/15 ≈ 0.267, or 0.971 for a float."""
     decimal = f"{float(number):.3f}".rstrip("0").removesuffix(".")
     if Fraction(decimal) == number or isinstance(number, float):
@@ -106,7 +105,32 @@ def shown(number: Exact) -> str:
     return f"{number} ≈ {decimal}".replace("-", "−")
 
 
-def listed(items: Iterable[object]) -> str:
+def commas(items: Iterable[object]) -> str:
     """One or more items in a sentence. Chinese has a comma of its own for lists."""
     pair = _("{items}, {item}")
     return reduce(lambda before, item: pair.format(items=before, item=item), map(str, items))
+
+
+def numbered_table(heading: Sequence[str], *columns: Iterable[Any]) -> list[list[Any]]:
+    """A heading over these columns, and over a first column that numbers the rows from 1."""
+    return [list(heading), *([k, *row] for k, row in enumerate(zip(*columns, strict=True), 1))]
+
+
+def best_question_blank(scores: Mapping[str, Fraction], why: str, nudge: str, worst: str) -> Blank:
+    """The choice of the question with the lowest score.
+
+    `why` has the fields {score}, {question} and {k}. `worst` is the reply to the highest score.
+    """
+    require(len(set(scores.values())) == len(scores))
+    numbers = {question: k for k, question in enumerate(scores, 1)}
+    best, *_others, last = sorted(scores, key=scores.__getitem__)
+    choices = "; ".join(f"({k}) {question}" for question, k in numbers.items())
+    return Blank(
+        "best",
+        _("Which question does CART ask? Give its number: {choices}.").format(choices=choices),
+        numbers[best],
+        why.format(score=typeset(scores[best]), question=best, k=numbers[best]),
+        nudge,
+        (numbers[last], worst),
+        is_count=True,
+    )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
+from autograder.exercises.problem_kit import numbered_table
 from cartlib.i18n import _
 
 
@@ -25,9 +26,16 @@ class Story:
 
     def table(self, *columns: Sequence[Any]) -> list[list[Any]]:
         """A heading and numbered rows, from the first features' columns and then the target's."""
-        names = [feature.name for feature in self.features[: len(columns) - 1]]
-        rows = [[k, *row] for k, row in enumerate(zip(*columns, strict=True), 1)]
-        return [[_("row"), *names, self.target.name], *rows]
+        heading = [_("row"), *self.names[: len(columns) - 1], self.target.name]
+        return numbered_table(heading, *columns)
+
+    def followed_by(self, task: str, **fields: Any) -> str:
+        """The story's text and then the task, whose field {target} is the target's name."""
+        return f"{self.text} {task.format(target=self.target.name, **fields)}"
+
+    def row_in_words(self, row: Sequence[Any]) -> str:
+        pairs = zip(self.names, row, strict=True)
+        return _(" and ").join(f"{name} = {value}" for name, value in pairs)
 
     @property
     def names(self) -> list[str]:

@@ -8,7 +8,7 @@ from autograder.exercises.problem_kit import require
 from autograder.exercises.stories import Story
 from cartlib.tree import Node, Split
 
-Path = list[tuple[Split, bool]]
+Route = list[tuple[Split, bool]]
 """The questions from the root down to a node, each with its answer."""
 
 
@@ -28,7 +28,7 @@ def story_tree(rng: Random, story: Story, leaves: int) -> Node:
         left, right = predictions[:k], predictions[k:]
         if story.features[j].lowers_target:
             left, right = right, left
-        split, yes, no = cut(rng, j, box[j])
+        split, yes, no = random_question(rng, j, box[j])
         boxes = [[*box[:j], side, *box[j + 1 :]] for side in (yes, no)]
         return Node(0, 0, 0, split, grow(boxes[0], left), grow(boxes[1], right))
 
@@ -36,7 +36,9 @@ def story_tree(rng: Random, story: Story, leaves: int) -> Node:
     return grow(box, sorted(rng.sample(story.target.values, leaves)))
 
 
-def cut(rng: Random, j: int, values: Sequence[Any]) -> tuple[Split, Sequence[Any], Sequence[Any]]:
+def random_question(
+    rng: Random, j: int, values: Sequence[Any]
+) -> tuple[Split, Sequence[Any], Sequence[Any]]:
     """A question about feature j, with the values that answer yes and the values that answer no."""
     if isinstance(values, range):
         k = rng.randrange(2, len(values))
@@ -45,7 +47,7 @@ def cut(rng: Random, j: int, values: Sequence[Any]) -> tuple[Split, Sequence[Any
     return Split(j, categories={a}), [a], [value for value in values if value != a]
 
 
-def paths(node: Node) -> Iterator[tuple[Node, Path]]:
+def paths(node: Node) -> Iterator[tuple[Node, Route]]:
     """Each leaf with the path to it, from left to right."""
     if node.is_leaf:
         yield node, []

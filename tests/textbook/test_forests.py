@@ -13,7 +13,7 @@ from sklearn import inspection
 from sklearn.ensemble import RandomForestClassifier
 
 from autograder.exercises.forests import importance, out_of_bag, questions, sampling, voting
-from autograder.exercises.forests.common import fork, leaf, stump
+from autograder.exercises.forests.voters import fork, leaf, stump
 from cartlib import (
     bootstrap,
     datasets,

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.exercises.tables import routing, subsets, surrogates
+from autograder.exercises.tables import questions, routing, subsets
 from cartlib import Split, best_subset, best_surrogate, datasets, route_left, surrogate_cuts
 from tests.exercises.variants import variant
 
@@ -58,7 +58,7 @@ def test_the_bus_lines_at_any_scale(y):
 def test_a_minimum_leaf_size_can_forbid_every_cut_of_the_order():
     x, y = "uvvw", [0, 1, 1, 9]
     allowed = [s for s in every_subset(x) if sum(a in s for a in x) == 2]
-    assert {loss(subset, x, y) for subset in allowed} == {subsets.SMALLEST_LEAF.right}
+    assert {loss(subset, x, y) for subset in allowed} == {questions.SMALLEST_LEAF.right}
     assert not set(map(frozenset, allowed)) & set(subsets.cuts_of("uvw"))
 
 
@@ -145,7 +145,7 @@ def test_the_eight_penguins():
     split = Split(0, threshold=206)
     found = best_surrogate(EIGHT_PENGUINS, split)
     assert found == (1, 15, True)
-    assert agreement(EIGHT_PENGUINS, split, *found) == surrogates.AGREEING_ROWS.right
+    assert agreement(EIGHT_PENGUINS, split, *found) == questions.AGREEING_ROWS.right
     assert surrogate_cuts(EIGHT_PENGUINS[:7, 1]) == [15, 17]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.boosting.common import leaf, random_sums, stump
+from autograder.exercises.boosting.summands import leaf, random_sums, stump
 from autograder.exercises.kit import Exercise, Within, either
 from cartlib import Node, error_curve, predict
 from cartlib.i18n import _

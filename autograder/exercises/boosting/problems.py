@@ -9,7 +9,16 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.boosting.stopping import search
-from autograder.exercises.problem_kit import Blank, Draft, Exact, Kind, listed, require, shown
+from autograder.exercises.problem_kit import (
+    Blank,
+    Draft,
+    Exact,
+    Kind,
+    commas,
+    numbered_table,
+    require,
+    typeset,
+)
 from autograder.exercises.regression.problems import Candidate, candidates, mean
 from autograder.exercises.stories import Story, number_story
 from autograder.problems.problem import Sketch
@@ -20,7 +29,7 @@ RATES = (Fraction(1, 2), Fraction(1, 5), Fraction(1, 10))
 
 def term(number: Exact) -> str:
     """A number that follows a plus, a minus or a times sign."""
-    return f"({shown(number)})" if number < 0 else shown(number)
+    return f"({typeset(number)})" if number < 0 else typeset(number)
 
 
 @Kind
@@ -46,17 +55,19 @@ def boosting_round(rng: Random) -> Draft:
     text = _(
         "Boosting is to predict “{target}”, with stumps and a learning rate of {rate}. The table "
         "shows what the sum of the trees so far predicts. Work out the next round."
-    ).format(target=story.target.name, rate=shown(rate))
-    heading, *rows = story.table(x, y)
-    table = [[*heading, _("sum so far")], *([*row, f[row[0] - 1]] for row in rows)]
-    return Draft(f"{story.text} {text}", blanks, Sketch("rows_and_sum", [table]), table)
+    )
+    text = story.followed_by(text, rate=typeset(rate))
+    table = numbered_table([_("row"), feature.name, story.target.name, _("sum so far")], x, y, f)
+    return Draft(text, blanks, Sketch("rows_and_sum", [table]), table)
 
 
 def loss_blank(
     best: Candidate, other: Candidate, of_targets: Sequence[Candidate], story: Story
 ) -> Blank:
     why = _("The residuals are {residuals}. The lower loss is **{right}**.")
-    why = why.format(residuals=listed(map(shown, best.left + best.right)), right=shown(best.loss))
+    why = why.format(
+        residuals=commas(map(typeset, best.left + best.right)), right=typeset(best.loss)
+    )
     on_targets = min(split.loss for split in of_targets)
     return Blank(
         "loss",
@@ -64,10 +75,8 @@ def loss_blank(
         best.loss,
         why + "".join(f"\n- {split.working(story)}" for split in (best, other)),
         _("Take the sum so far from each target. Then try both thresholds on these residuals."),
-        [
-            (other.loss, _("That is the loss of the other threshold. The lower one wins.")),
-            (on_targets, _("That is the best split of the targets. Split the residuals.")),
-        ],
+        (other.loss, _("That is the loss of the other threshold. The lower one wins.")),
+        (on_targets, _("That is the best split of the targets. Split the residuals.")),
     )
 
 
@@ -78,13 +87,11 @@ def leaf_blank(best: Candidate, y: Sequence[int], rate: Fraction) -> Blank:
         "left_leaf",
         _("What does the next stump's left leaf hold, before the learning rate is applied?"),
         value,
-        why.format(s=best.s, left=listed(map(shown, best.left)), c=shown(value)),
+        why.format(s=best.s, left=commas(map(typeset, best.left)), c=typeset(value)),
         _("Find the best split of the residuals, and take the mean of those on its left."),
-        [
-            (mean(y[: len(best.left)]), _("That is the mean of the targets. Use the residuals.")),
-            (-value, _("The sign is wrong. A residual is the target minus the prediction.")),
-            (rate * value, _("That is the step that the sum takes. Leave the rate out here.")),
-        ],
+        (mean(y[: len(best.left)]), _("That is the mean of the targets. Use the residuals.")),
+        (-value, _("The sign is wrong. A residual is the target minus the prediction.")),
+        (rate * value, _("That is the step that the sum takes. Leave the rate out here.")),
     )
 
 
@@ -96,13 +103,13 @@ def update_blank(row: int, f: int, residual: int, side: Sequence[int], rate: Fra
         "new_sum",
         _("After the next round, what does the sum predict for row {row}?").format(row=row),
         right,
-        why.format(c=shown(value), f=f, rate=shown(rate), term=term(value), right=shown(right)),
+        why.format(
+            c=typeset(value), f=f, rate=typeset(rate), term=term(value), right=typeset(right)
+        ),
         _("Add the rate times the mean residual of the row's leaf to the sum so far."),
-        [
-            (f + value, _("That takes the whole step. Multiply the leaf by the learning rate.")),
-            (f + rate * residual, _("That uses the row's own residual. Use its leaf's mean.")),
-            (rate * value, _("That is the step alone. Add it to the sum so far.")),
-        ],
+        (f + value, _("That takes the whole step. Multiply the leaf by the learning rate.")),
+        (f + rate * residual, _("That uses the row's own residual. Use its leaf's mean.")),
+        (rate * value, _("That is the step alone. Add it to the sum so far.")),
     )
 
 
@@ -124,19 +131,22 @@ def predict_boosted(rng: Random) -> Draft:
     require(len({question for question, *_leaves in stumps}) == len(stumps))
     y, right = rng.choice(story.target.values), start + rate * sum(reached)
     require(abs(y - right) <= 5)
-    values = _(" and ").join(f"{name} = {v}" for name, v in zip(story.names, row, strict=True))
     text = _(
         "A boosted model of “{target}” starts from the mean, {start}, and adds these stumps with a "
         "learning rate of {rate}. One training row has {values}, and its target is {y}."
-    ).format(target=story.target.name, start=start, rate=shown(rate), values=values, y=y)
+    )
+    values = story.row_in_words(row)
+    text = story.followed_by(text, start=start, rate=typeset(rate), values=values, y=y)
     blanks = [sum_blank(start, rate, reached, missed), residual_blank(y, start, rate, reached)]
     table: list[list[Any]] = [[_("round"), _("question"), _("yes"), _("no")]]
-    table += [[m, question, *map(shown, leaves)] for m, (question, *leaves) in enumerate(stumps, 1)]
-    return Draft(f"{story.text} {text}", blanks, Sketch("stumps_in_a_row", [stumps]), table)
+    table += [
+        [m, question, *map(typeset, leaves)] for m, (question, *leaves) in enumerate(stumps, 1)
+    ]
+    return Draft(text, blanks, Sketch("stumps_in_a_row", [stumps]), table)
 
 
 def sum_working(start: int, rate: Fraction, leaves: Sequence[int]) -> str:
-    return f"{start} + {shown(rate)} · ({' + '.join(map(term, leaves))})"
+    return f"{start} + {typeset(rate)} · ({' + '.join(map(term, leaves))})"
 
 
 def sum_blank(start: int, rate: Fraction, reached: Sequence[int], missed: Sequence[int]) -> Blank:
@@ -146,14 +156,12 @@ def sum_blank(start: int, rate: Fraction, reached: Sequence[int], missed: Sequen
         "prediction",
         _("What does the model predict for this row after all three rounds?"),
         right,
-        why.format(working=sum_working(start, rate, reached), right=shown(right)),
+        why.format(working=sum_working(start, rate, reached), right=typeset(right)),
         _("Add up the leaves that the row reaches, multiply by the rate, and add the start."),
-        [
-            (start + sum(reached), _("That takes whole steps. Multiply each by the rate.")),
-            (rate * (start + sum(reached)), _("The rate is for the stumps, and not the start.")),
-            (start + rate * sum(missed), _("Those are the leaves that the row does not reach.")),
-            (start, _("That is the start alone. Add the steps that the stumps take.")),
-        ],
+        (start + sum(reached), _("That takes whole steps. Multiply each by the rate.")),
+        (rate * (start + sum(reached)), _("The rate is for the stumps, and not the start.")),
+        (start + rate * sum(missed), _("Those are the leaves that the row does not reach.")),
+        (start, _("That is the start alone. Add the steps that the stumps take.")),
         shortcuts=[start + rate * leaves for leaves in (reached[0], reached[-1], mean(reached))],
     )
 
@@ -166,13 +174,11 @@ def residual_blank(y: int, start: int, rate: Fraction, reached: Sequence[int]) -
         "residual",
         _("What was this row's residual when the third stump was grown?"),
         y - f,
-        why.format(working=working, f=shown(f), y=y, right=shown(y - f)),
+        why.format(working=working, f=typeset(f), y=y, right=typeset(y - f)),
         _("Work out the prediction after two rounds, and take it from the target."),
-        [
-            (f - y, _("The sign is wrong. A residual is the target minus the prediction.")),
-            (y - f - rate * reached[2], _("The third stump was not yet part of the sum.")),
-            (y - start - rate * reached[1], _("That forgets the first stump. Both count.")),
-        ],
+        (f - y, _("The sign is wrong. A residual is the target minus the prediction.")),
+        (y - f - rate * reached[2], _("The third stump was not yet part of the sum.")),
+        (y - start - rate * reached[1], _("That forgets the first stump. Both count.")),
         shortcuts=[y - start, 0],
     )
 
@@ -202,11 +208,9 @@ def early_stop(rng: Random) -> Draft:
         best,
         why + " " + _("The best round's **{best}** trees are kept.").format(best=best),
         nudge,
-        [
-            (hasty, too_soon),
-            (last, _("That many are grown. Those after the best round are thrown away.")),
-            (lowest, too_late),
-        ],
+        (hasty, too_soon),
+        (last, _("That many are grown. Those after the best round are thrown away.")),
+        (lowest, too_late),
         is_count=True,
     )
     error = Blank(
@@ -215,11 +219,9 @@ def early_stop(rng: Random) -> Draft:
         validation[best],
         why + " " + _("So the model's error is **{error}**.").format(error=validation[best]),
         nudge,
-        [
-            (validation[hasty], too_soon),
-            (validation[lowest], too_late),
-            (training[best], _("That is its training error.")),
-        ],
+        (validation[hasty], too_soon),
+        (validation[lowest], too_late),
+        (training[best], _("That is its training error.")),
     )
     text = _(
         "A boosted model is grown with early stopping and a patience of {patience}. The table "

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.boosting.common import RATES
+from autograder.exercises.boosting.summands import RATES
 from autograder.exercises.growing.tables import column
 from autograder.exercises.growing.whole_tree import all_trees
 from autograder.exercises.kit import Exercise, Within, either

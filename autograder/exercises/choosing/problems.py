@@ -7,7 +7,15 @@ from math import isqrt, sqrt
 from random import Random
 from typing import Any
 
-from autograder.exercises.problem_kit import Blank, Draft, Kind, listed, require, shown
+from autograder.exercises.problem_kit import (
+    Blank,
+    Draft,
+    Kind,
+    commas,
+    numbered_table,
+    require,
+    typeset,
+)
 from autograder.exercises.stories import number_story
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
@@ -39,10 +47,11 @@ def candidate_alphas(rng: Random) -> Draft:
         "costs are sums over the rows. Cross-validation with {folds} equal folds will try one "
         "candidate α for each subtree: the geometric mean of the ends of its range or, for the "
         "last range, 10 times its start."
-    ).format(target=story.target.name, rows=rows, folds=folds)
+    )
+    text = story.followed_by(text, rows=rows, folds=folds)
     first, second = rng.sample([1, 2, 3], 2)
     blanks = [candidate_blank(starts, first), scaled_blank(starts, second, rows, folds)]
-    return Draft(f"{story.text} {text}", blanks, Sketch("alpha_ranges", [starts]), table)
+    return Draft(text, blanks, Sketch("alpha_ranges", [starts]), table)
 
 
 def geometric_mean(starts: list[int], k: int) -> tuple[int, str]:
@@ -60,14 +69,12 @@ def candidate_blank(starts: list[int], k: int) -> Blank:
         right,
         _("{working} = **{alpha}**.").format(working=working, alpha=right),
         _("A tree's range ends where the next one starts. Multiply the ends, and take the root."),
-        [
-            (start, _("That is where the range starts. There the tree ties with its neighbour.")),
-            (Fraction(start + end, 2), _("That is the plain mean. The geometric mean is √(ab).")),
-            (
-                geometric_mean(starts, k - 1)[0],
-                _("That is the range before. A tree is the best from its own α to the next."),
-            ),
-        ],
+        (start, _("That is where the range starts. There the tree ties with its neighbour.")),
+        (Fraction(start + end, 2), _("That is the plain mean. The geometric mean is √(ab).")),
+        (
+            geometric_mean(starts, k - 1)[0],
+            _("That is the range before. A tree is the best from its own α to the next."),
+        ),
     )
 
 
@@ -83,19 +90,14 @@ def scaled_blank(starts: list[int], k: int, rows: int, folds: int) -> Blank:
         "scaled",
         _("To try the candidate of T{k}, at which α is each fold's tree pruned?").format(k=k),
         right,
-        why.format(working=working, alpha=alpha, grown=grown, rows=rows, right=shown(right)),
+        why.format(working=working, alpha=alpha, grown=grown, rows=rows, right=typeset(right)),
         _("How many rows grow the fold's tree? Its costs shrink in that proportion."),
-        [
-            (
-                alpha,
-                _("With fewer rows every branch saves less, so the same price would prune harder."),
-            ),
-            (
-                alpha * (1 - share),
-                _("That is the share that is held out. The others grow the tree."),
-            ),
-            (alpha / share, _("Fewer rows make smaller costs, so the price must fall too.")),
-        ],
+        (
+            alpha,
+            _("With fewer rows every branch saves less, so the same price would prune harder."),
+        ),
+        (alpha * (1 - share), _("That is the share that is held out. The others grow the tree.")),
+        (alpha / share, _("Fewer rows make smaller costs, so the price must fall too.")),
     )
 
 
@@ -109,16 +111,14 @@ def standard_error(rng: Random) -> Draft:
     folds = [fold for fold, size in enumerate(sizes, 1) for _row in range(size)]
     predictions = rng.choices(story.target.values[5:-5], k=len(misses))
     y = [prediction + miss for prediction, miss in zip(predictions, misses, strict=True)]
-    table: list[list[Any]] = [
-        [_("row"), _("fold"), story.target.name, _("prediction")],
-        *([k, *row] for k, row in enumerate(zip(folds, y, predictions, strict=True), 1)),
-    ]
+    heading = [_("row"), _("fold"), story.target.name, _("prediction")]
+    table = numbered_table(heading, folds, y, predictions)
     text = _(
         "In a cross-validation at one α, each row was predicted by a tree that was grown without "
         "its fold. A row's loss is the squared difference."
     )
     blanks = [error_blank(misses, folds), se_blank(losses)]
-    return Draft(f"{story.text} {text}", blanks, Sketch("held_out_misses", [table]), table)
+    return Draft(story.followed_by(text), blanks, Sketch("held_out_misses", [table]), table)
 
 
 def error_blank(misses: list[int], folds: list[int]) -> Blank:
@@ -130,19 +130,14 @@ def error_blank(misses: list[int], folds: list[int]) -> Blank:
         "error",
         _("What is the cross-validated error?"),
         right,
-        why.format(losses=" + ".join(map(str, losses)), n=n, right=shown(right)),
+        why.format(losses=" + ".join(map(str, losses)), n=n, right=typeset(right)),
         _("Square each row's difference from its prediction, and take the mean over all rows."),
-        [
-            (
-                Fraction(sum(shares), max(folds)),
-                _("That is the mean of the folds' means, in which a small fold's rows count more."),
-            ),
-            (sum(losses), _("That is the sum of the losses. The error is their mean.")),
-            (
-                Fraction(sum(map(abs, misses)), n),
-                _("Square each difference before you take the mean."),
-            ),
-        ],
+        (
+            Fraction(sum(shares), max(folds)),
+            _("That is the mean of the folds' means, in which a small fold's rows count more."),
+        ),
+        (sum(losses), _("That is the sum of the losses. The error is their mean.")),
+        (Fraction(sum(map(abs, misses)), n), _("Square each difference before you take the mean.")),
     )
 
 
@@ -160,16 +155,11 @@ def se_blank(losses: list[int]) -> Blank:
         "se",
         _("What is the standard error of the cross-validated error? Use n, not n − 1, in the SD."),
         right,
-        why.format(mean=mean, squares=terms, n=n, sd=shown(sd), se=shown(right)),
+        why.format(mean=mean, squares=terms, n=n, sd=typeset(sd), se=typeset(right)),
         _("Find the standard deviation of the rows' losses, and divide it by √n."),
-        [
-            (sd, _("That is the standard deviation: the scatter of one loss, not of their mean.")),
-            (sd / n, _("Divide by the square root of n, not by n.")),
-            (
-                sd / sqrt(n - 1),
-                _("You divided by n − 1 inside the standard deviation. Here it is n."),
-            ),
-        ],
+        (sd, _("That is the standard deviation: the scatter of one loss, not of their mean.")),
+        (sd / n, _("Divide by the square root of n, not by n.")),
+        (sd / sqrt(n - 1), _("You divided by n − 1 inside the standard deviation. Here it is n.")),
     )
 
 
@@ -202,9 +192,8 @@ def one_se_rule(rng: Random) -> Draft:
     rows = [[score.leaves, float(score.error), float(score.se)] for score in scores]
     table: list[list[Any]] = [[_("leaves"), _("cross-validated error"), _("standard error")], *rows]
     text = _("A tree predicts “{target}”. Each subtree of its pruning sequence is cross-validated.")
-    text = f"{story.text} {text.format(target=story.target.name)}"
     blanks = [limit_blank(best), choice_blank(scores, best)]
-    return Draft(text, blanks, Sketch("errors_with_bars", [table]), table)
+    return Draft(story.followed_by(text), blanks, Sketch("errors_with_bars", [table]), table)
 
 
 def limit_blank(best: Score) -> Blank:
@@ -213,17 +202,15 @@ def limit_blank(best: Score) -> Blank:
         "The tree with {leaves} leaves has the lowest error. Add its own standard error: "
         "{error} + {se} = **{limit}**."
     )
-    error, se = shown(best.error), shown(best.se)
+    error, se = typeset(best.error), typeset(best.se)
     return Blank(
         "limit",
         _("What is the limit of the 1-SE rule: the highest error that it would accept?"),
         limit,
-        why.format(leaves=best.leaves, error=error, se=se, limit=shown(limit)),
+        why.format(leaves=best.leaves, error=error, se=se, limit=typeset(limit)),
         _("Find the tree with the lowest error, and add that tree's standard error."),
-        [
-            (best.error, _("That is the lowest error. The rule allows one standard error more.")),
-            (best.error - best.se, _("No tree is below the lowest error. Add the standard error.")),
-        ],
+        (best.error, _("That is the lowest error. The rule allows one standard error more.")),
+        (best.error - best.se, _("No tree is below the lowest error. Add the standard error.")),
     )
 
 
@@ -235,23 +222,18 @@ def choice_blank(scores: list[Score], best: Score) -> Blank:
     why = _("The trees with {sizes} leaves are within {limit}. The smallest has **{leaves}**.")
     return Blank(
         "leaves",
-        _("How many leaves has the tree that the 1-SE rule picks?"),
+        _("How many leaves does the tree that the 1-SE rule picks have?"),
         min(within),
-        why.format(sizes=listed(within), limit=shown(limit), leaves=min(within)),
+        why.format(sizes=commas(within), limit=typeset(limit), leaves=min(within)),
         _("Add the lowest error and its standard error. Which trees are at or under that?"),
-        [
-            (
-                best.leaves,
-                _("That tree has the lowest error. Is a smaller one within its standard error?"),
-            ),
-            (
-                max(within),
-                _("That tree is within the limit, but the rule wants the smallest that is."),
-            ),
-            (
-                min(by_own_se),
-                _("You used that tree's own standard error. Only the best tree's counts."),
-            ),
-        ],
+        (
+            best.leaves,
+            _("That tree has the lowest error. Is a smaller one within its standard error?"),
+        ),
+        (max(within), _("That tree is within the limit, but the rule wants the smallest that is.")),
+        (
+            min(by_own_se),
+            _("You used that tree's own standard error. Only the best tree's counts."),
+        ),
         is_count=True,
     )

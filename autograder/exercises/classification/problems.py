@@ -6,7 +6,15 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from autograder.exercises.problem_kit import Blank, Draft, Kind, require, shown
+from autograder.exercises.problem_kit import (
+    Blank,
+    Draft,
+    Kind,
+    best_question_blank,
+    commas,
+    require,
+    typeset,
+)
 from autograder.exercises.stories import class_story, three_class_story
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
@@ -29,8 +37,8 @@ def gini(rng: Random) -> Draft:
     for name, a, counts in zip(["yes_cost", "no_cost"], feature.values, [yes, no], strict=True):
         blanks.append(cost_blank(name, f"{feature.name} = {a}", counts, target.values, sum(whole)))
     text = _("The class is “{target}”, and a question about “{feature}” makes two nodes.")
-    text = text.format(target=target.name, feature=feature.name)
-    return Draft(f"{story.text} {text}", blanks, Sketch("rows_by_value", [table]), table)
+    text = story.followed_by(text, feature=feature.name)
+    return Draft(text, blanks, Sketch("rows_by_value", [table]), table)
 
 
 def impurity(counts: Sequence[int]) -> Fraction:
@@ -38,15 +46,21 @@ def impurity(counts: Sequence[int]) -> Fraction:
 
 
 def impurity_working(counts: Sequence[int], labels: Sequence[str]) -> str:
-    listed = _(", ").join(f"{label} {count}" for label, count in zip(labels, counts, strict=True))
+    classes = commas(f"{label} {count}" for label, count in zip(labels, counts, strict=True))
     squares = " − ".join(f"({count}/{sum(counts)})²" for count in counts)
     text = _("Count the classes of these {n} rows: {counts}. Their Gini is 1 − {squares}")
-    return text.format(n=sum(counts), counts=listed, squares=squares)
+    return text.format(n=sum(counts), counts=classes, squares=squares)
 
 
 def gini_blank(counts: Sequence[int], labels: Sequence[str]) -> Blank:
     right, p = impurity(counts), Fraction(max(counts), sum(counts))
-    mistakes = [
+    why = _("{working} = **{right}**.")
+    return Blank(
+        "gini",
+        _("What is the Gini impurity of the whole table?"),
+        right,
+        why.format(working=impurity_working(counts, labels), right=typeset(right)),
+        _("Square each share, add the squares, and take the sum from 1."),
         (
             1 - right,
             _("That is the chance that two draws agree. Gini is the chance that they differ."),
@@ -56,15 +70,6 @@ def gini_blank(counts: Sequence[int], labels: Sequence[str]) -> Blank:
             2 * p * (1 - p),
             _("That is 2p(1 − p), which holds for two classes. Here there are three."),
         ),
-    ]
-    why = _("{working} = **{right}**.")
-    return Blank(
-        "gini",
-        _("What is the Gini impurity of the whole table?"),
-        right,
-        why.format(working=impurity_working(counts, labels), right=shown(right)),
-        _("Square each share, add the squares, and take the sum from 1."),
-        mistakes,
     )
 
 
@@ -73,7 +78,12 @@ def cost_blank(
 ) -> Blank:
     n, mix = sum(counts), impurity(counts)
     why = _("{working} = {gini}. The cost is rows × Gini: {n} · {gini} = **{right}**.")
-    mistakes = [
+    return Blank(
+        name,
+        _("What is the Gini cost C(t) of the node with {question}?").format(question=question),
+        n * mix,
+        why.format(working=impurity_working(counts, labels), gini=mix, n=n, right=typeset(n * mix)),
+        _("Find the Gini impurity of this node's rows alone, and multiply it by their number."),
         (mix, _("That is the node's impurity. Its cost also counts how many rows it holds.")),
         (
             mix * n / all_rows,
@@ -84,14 +94,6 @@ def cost_blank(
             _("That is how many rows the majority gets wrong. This cost is built on Gini."),
         ),
         (mix * all_rows, _("Multiply by the rows in this node, not by those of the whole table.")),
-    ]
-    return Blank(
-        name,
-        _("What is the Gini cost C(t) of the node with {question}?").format(question=question),
-        n * mix,
-        why.format(working=impurity_working(counts, labels), gini=mix, n=n, right=shown(n * mix)),
-        _("Find the Gini impurity of this node's rows alone, and multiply it by their number."),
-        mistakes,
     )
 
 
@@ -133,9 +135,15 @@ def gini_index(rng: Random) -> Draft:
     require(3 <= sum(y) <= len(y) - 3)
     blanks = [index_blank(k, question, *two) for k, (question, two) in enumerate(parted.items(), 1)]
     table = story.table(x, [target.values[not label] for label in y])
-    text = _("CART may ask three questions about “{feature}”.").format(feature=feature.name)
-    sketch = Sketch("rows_by_value", [table])
-    return Draft(f"{story.text} {text}", [*blanks, best_blank(parted)], sketch, table)
+    choice = best_question_blank(
+        {question: index(*two) for question, two in parted.items()},
+        _("The lowest Gini index is {score}, so CART asks “{question}?”, which is **{k}**."),
+        _("Work out the Gini index of all three questions, and compare them."),
+        _("That question has the highest Gini index. The lowest leaves the purest sides."),
+    )
+    text = _("CART may ask three questions about “{feature}”.")
+    text = story.followed_by(text, feature=feature.name)
+    return Draft(text, [*blanks, choice], Sketch("rows_by_value", [table]), table)
 
 
 def index_blank(k: int, question: str, yes: Side, no: Side) -> Blank:
@@ -145,7 +153,12 @@ def index_blank(k: int, question: str, yes: Side, no: Side) -> Blank:
         "{yes.working}. The other {no.rows} have {no.yes}, so theirs is {no.working}. Weight each "
         "side by its size: {yes.rows}/{n} · {yes.gini} + {no.rows}/{n} · {no.gini} = **{right}**."
     )
-    mistakes = [
+    return Blank(
+        f"index_{k}",
+        _("What is the Gini index of “{question}?”").format(question=question),
+        right,
+        why.format(yes=yes, no=no, question=question, n=whole.rows, right=typeset(right)),
+        _("Part the rows into two sides, and weight each side's Gini by its share of the rows."),
         (
             (yes.gini + no.gini) / 2,
             _("That is the plain mean of the two sides. The larger side must count for more."),
@@ -155,31 +168,5 @@ def index_blank(k: int, question: str, yes: Side, no: Side) -> Blank:
             whole.gini - right,
             _("That is how far the impurity falls. The Gini index is what is left."),
         ),
-    ]
-    return Blank(
-        f"index_{k}",
-        _("What is the Gini index of “{question}?”").format(question=question),
-        right,
-        why.format(yes=yes, no=no, question=question, n=whole.rows, right=shown(right)),
-        _("Part the rows into two sides, and weight each side's Gini by its share of the rows."),
-        mistakes,
         shortcuts=[whole.gini],
-    )
-
-
-def best_blank(parted: dict[str, tuple[Side, Side]]) -> Blank:
-    indexes = [index(*two) for two in parted.values()]
-    require(len(set(indexes)) == len(indexes))
-    best, worst = indexes.index(min(indexes)), indexes.index(max(indexes))
-    choices = "; ".join(f"({k}) {question}" for k, question in enumerate(parted, 1))
-    why = _("The lowest Gini index is {index}, so CART asks “{question}?”, which is **{k}**.")
-    reply = _("That question has the highest Gini index. The lowest leaves the purest sides.")
-    return Blank(
-        "best",
-        _("Which question does CART ask? Give its number: {choices}.").format(choices=choices),
-        best + 1,
-        why.format(index=shown(indexes[best]), question=list(parted)[best], k=best + 1),
-        _("Work out the Gini index of all three questions, and compare them."),
-        [(worst + 1, reply)],
-        is_count=True,
     )

@@ -6,13 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.forests.common import (
-    LABELS,
-    fork,
-    random_voter,
-    same_first_fault,
-    stump,
-)
+from autograder.exercises.forests.sampling import same_first_fault
+from autograder.exercises.forests.voters import LABELS, fork, random_voter, stump
 from autograder.exercises.kit import Exercise, either
 from autograder.judge import summaries
 from autograder.judge.worker.values import Between, OneOf

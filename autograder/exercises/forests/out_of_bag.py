@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.forests.common import LABELS
+from autograder.exercises.forests.voters import LABELS
 from autograder.exercises.kit import Exercise, either
 from autograder.judge.worker.values import OneOf
 from cartlib import (

@@ -1,15 +1,15 @@
 """Drawing a bootstrap sample."""
 
 from collections.abc import Iterator
-from math import sqrt
+from math import inf, sqrt
 from typing import Any
 
 import numpy as np
 
-from autograder.exercises.forests.common import same_first_fault
 from autograder.exercises.kit import Exercise, either
 from autograder.judge import summaries
-from autograder.judge.worker.values import Between
+from autograder.judge.matching import matches
+from autograder.judge.worker.values import Between, OneOf
 from cartlib import bootstrap
 
 CALLS = 100
@@ -36,6 +36,25 @@ def sample_facts(n: int, _rng: np.random.Generator) -> dict[str, Any]:
         summaries.LEFT_OUT: Between(max(left_out - slack, 0), left_out + slack),
         summaries.MEAN_ROW: Between((n - 1) * (0.5 - slack), (n - 1) * (0.5 + slack)),
     }
+
+
+def same_first_fault(facts: Any, right: dict[str, Any]) -> Any:
+    """All summaries that first go wrong where `facts` does. The later facts are left to chance."""
+    if not isinstance(facts, dict):
+        return facts
+    alike, is_sound = {}, True
+    for fact, value in facts.items():
+        if not is_sound:
+            alike[fact] = any_like(value)
+        elif is_sound := matches(right[fact], value, 1e-9):
+            alike[fact] = OneOf([value, right[fact]])
+        else:
+            alike[fact] = value
+    return alike
+
+
+def any_like(value: Any) -> Any:
+    return [any_like(part) for part in value] if isinstance(value, list) else Between(-inf, inf)
 
 
 def samples_alike(facts: Any, n: int, rng: np.random.Generator) -> Any:

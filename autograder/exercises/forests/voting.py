@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercises.forests.common import LABELS
+from autograder.exercises.forests.voters import LABELS
 from autograder.exercises.kit import Exercise, all_best, either
 from cartlib import majority_class, majority_vote
 from cartlib.i18n import _

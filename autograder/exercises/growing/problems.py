@@ -7,7 +7,7 @@ from random import Random
 from string import ascii_uppercase
 
 from autograder.exercises.classification.problems import Side, sides
-from autograder.exercises.problem_kit import Blank, Draft, Kind, require, shown
+from autograder.exercises.problem_kit import Blank, Draft, Kind, commas, require, typeset
 from autograder.exercises.stories import mixed_class_story, number_story
 from autograder.exercises.story_trees import paths, story_tree
 from autograder.problems.problem import Sketch
@@ -43,7 +43,7 @@ class ClassSplit:
     @property
     def working(self) -> str:
         sum_of_sides = f"{cost_working(self.left)} + {cost_working(self.right)}"
-        return f"{self.question}: {sum_of_sides} = {shown(self.loss)}"
+        return f"{self.question}: {sum_of_sides} = {typeset(self.loss)}"
 
 
 @Kind
@@ -76,9 +76,10 @@ def best_question(rng: Random) -> Draft:
     text = _(
         "“{amount}” is a number and “{category}” a category. A node's cost is its number of rows "
         "times the Gini impurity of “{target}”."
-    ).format(amount=amount.name, category=category.name, target=story.target.name)
+    )
+    text = story.followed_by(text, amount=amount.name, category=category.name)
     table = story.table(x0, x1, [story.target.values[not label] for label in y])
-    return Draft(f"{story.text} {text}", blanks, Sketch("rows_by_value", [table]), table)
+    return Draft(text, blanks, Sketch("rows_by_value", [table]), table)
 
 
 def column_blank(name: str, feature: str, candidates: Sequence[ClassSplit]) -> Blank:
@@ -88,8 +89,13 @@ def column_blank(name: str, feature: str, candidates: Sequence[ClassSplit]) -> B
         "A side with a of the class yes and b of the class no costs 2 · a · b/(a + b). Add the two "
         "sides of each question. The lowest is **{right}**."
     )
-    mistakes = [
-        (worst.loss, _("That is the dearest question about this feature. Take the cheapest.")),
+    return Blank(
+        name,
+        prompt.format(feature=feature),
+        best.loss,
+        why.format(right=typeset(best.loss)) + "".join(f"\n- {c.working}" for c in candidates),
+        _("Ask x ≤ s of a number, and x = a of a category. Add the costs of the two sides."),
+        (worst.loss, _("That is the costliest question about this feature. Take the cheapest.")),
         (
             best.loss / (best.left.rows + best.right.rows),
             _("That is the Gini index. A cost is a sum over rows, so do not divide by them."),
@@ -98,26 +104,11 @@ def column_blank(name: str, feature: str, candidates: Sequence[ClassSplit]) -> B
             best.left.gini + best.right.gini,
             _("You added the two impurities. First multiply each by its side's number of rows."),
         ),
-    ]
-    return Blank(
-        name,
-        prompt.format(feature=feature),
-        best.loss,
-        why.format(right=shown(best.loss)) + "".join(f"\n- {c.working}" for c in candidates),
-        _("Ask x ≤ s of a number, and x = a of a category. Add the costs of the two sides."),
-        mistakes,
     )
 
 
 def saving_blank(whole: Side, best: ClassSplit) -> Blank:
     saving = cost(whole) - best.loss
-    mistakes = [
-        (best.loss, _("That is the cost that is left. The saving is how far the cost falls.")),
-        (
-            saving / whole.rows,
-            _("That is how far the impurity falls. The cost also counts the rows."),
-        ),
-    ]
     return Blank(
         "saving",
         _("By how much does the best question of all lower the root's cost?"),
@@ -130,10 +121,14 @@ def saving_blank(whole: Side, best: ClassSplit) -> Blank:
             cost=cost(whole),
             question=best.question,
             loss=best.loss,
-            right=shown(saving),
+            right=typeset(saving),
         ),
         _("Take the costs of both sides from the root's cost. Each cost is rows × Gini."),
-        mistakes,
+        (best.loss, _("That is the cost that is left. The saving is how far the cost falls.")),
+        (
+            saving / whole.rows,
+            _("That is how far the impurity falls. The cost also counts the rows."),
+        ),
     )
 
 
@@ -151,13 +146,13 @@ def stopping_rules(rng: Random) -> Draft:
         rows_blank(root, rng.choice(low_nodes).n),
         impurity_blank(root, int(min(t.cost // t.n for t in rng.sample(low_nodes, 2))) + 1),
     ]
-    require(len({blank.right for blank in blanks}) == len(blanks))
+    require(len({blank.question.right for blank in blanks}) == len(blanks))
     text = _(
         "This tree for “{target}” was grown with no limits, until no question was left. Each node "
         "shows its letter, its number of rows n, and its cost, the squared error. The tree is "
         "grown again under one stopping rule at a time."
-    ).format(target=story.target.name)
-    return Draft(f"{story.text} {text}", blanks, Sketch("lettered_tree", [root, story.names]))
+    )
+    return Draft(story.followed_by(text), blanks, Sketch("lettered_tree", [root, story.names]))
 
 
 def with_costs(rng: Random, node: Node) -> Node:
@@ -201,8 +196,8 @@ def rule_blank(
         "The rule ends growth early at {stopped}. The leaves are then {leaves}, and they cost "
         "{costs} = **{right}**."
     ).format(
-        stopped=_(", ").join(stopped),
-        leaves=_(", ").join(leaf.value for leaf in leaves),
+        stopped=commas(stopped),
+        leaves=commas(leaf.value for leaf in leaves),
         costs=" + ".join(str(leaf.cost) for leaf in leaves),
         right=total(rule),
     )
@@ -212,7 +207,7 @@ def rule_blank(
         total(rule),
         why,
         _("Go down from the root, and stop wherever the rule says. Add the costs of those leaves."),
-        [(total(slip), reply) for slip, reply in slips],
+        *[(total(slip), reply) for slip, reply in slips],
         shortcuts=[total(lambda _node, _depth: False)],
     )
 

@@ -7,7 +7,15 @@ from math import exp, log
 from random import Random
 from typing import Any
 
-from autograder.exercises.problem_kit import Blank, Draft, Kind, listed, require, shown
+from autograder.exercises.problem_kit import (
+    Blank,
+    Draft,
+    Kind,
+    commas,
+    numbered_table,
+    require,
+    typeset,
+)
 from autograder.exercises.stories import Story, mixed_class_story
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
@@ -36,13 +44,13 @@ def gain(left: Sums, right: Sums, lam: int) -> Fraction:
 
 
 def gain_working(left: Sums, right: Sums, lam: int) -> str:
-    terms = [f"{shown(abs(s.G))}²/{shown(s.H + lam)}" for s in (left, right, left + right)]
+    terms = [f"{typeset(abs(s.G))}²/{typeset(s.H + lam)}" for s in (left, right, left + right)]
     return "½({} + {} − {})".format(*terms)
 
 
 def rounded(number: Fraction) -> str:
     """A result whose exact fraction would be too long to help."""
-    return shown(float(number))
+    return typeset(float(number))
 
 
 def random_sums(rng: Random) -> Sums:
@@ -53,7 +61,7 @@ def setting(rng: Random) -> tuple[Story, str]:
     """A story with one numeric feature, and its opening words."""
     story = mixed_class_story(rng).select(3)
     classes = _("XGBoost predicts “{target}”, with 1 for yes and 0 for no, under the log loss.")
-    return story, f"{story.text} {classes.format(target=story.target.name)}"
+    return story, story.followed_by(classes)
 
 
 def step_blank(prompt: str, sums: Sums, lam: int, opening: str, *others: Any) -> Blank:
@@ -64,13 +72,11 @@ def step_blank(prompt: str, sums: Sums, lam: int, opening: str, *others: Any) ->
         "leaf",
         prompt,
         right,
-        f"{opening} {why.format(G=shown(sums.G), H=shown(sums.H), right=shown(right))}",
+        f"{opening} {why.format(G=typeset(sums.G), H=typeset(sums.H), right=typeset(right))}",
         _("Add up g and h over the leaf's rows, and put the sums into −G/(H + λ)."),
-        [
-            (-right, _("The sign is wrong. A leaf steps against the gradient: −G/(H + λ).")),
-            (sums.step(0), _("That leaves out λ. Add it to H.")),
-            *others,
-        ],
+        (-right, _("The sign is wrong. A leaf steps against the gradient: −G/(H + λ).")),
+        (sums.step(0), _("That leaves out λ. Add it to H.")),
+        *others,
     )
 
 
@@ -86,7 +92,7 @@ def newton_leaf(rng: Random) -> Draft:
     require(len(set(y)) == 2 and abs(sums.G) >= 1)
     derivatives = _("The rows' g = p − y are {g}, and their h = p(1 − p) are {h}.")
     derivatives = derivatives.format(
-        g=listed(shown(row.G) for row in rows), h=listed(shown(row.H) for row in rows)
+        g=commas(typeset(row.G) for row in rows), h=commas(typeset(row.H) for row in rows)
     )
     by_rows = -sums.G / (len(y) + lam), _("That divides by the number of rows plus λ. Use H.")
     prompt = _("What does the leaf hold, before the learning rate is applied?")
@@ -97,9 +103,8 @@ def newton_leaf(rng: Random) -> Draft:
     text = _(
         "These four rows make one leaf of the next tree. p is the probability of class 1 that the "
         "earlier trees give. λ = {lam}, and the learning rate is {rate}."
-    ).format(lam=lam, rate=shown(rate))
-    table: list[list[Any]] = [[_("row"), story.target.name, "p"]]
-    table += [[i + 1, y[i], shown(p[i])] for i in range(len(y))]
+    ).format(lam=lam, rate=typeset(rate))
+    table = numbered_table([_("row"), story.target.name, "p"], y, map(typeset, p))
     sketch = Sketch("chances_and_classes", [y, list(map(float, p))])
     return Draft(f"{opening} {text}", blanks, sketch, table)
 
@@ -114,13 +119,13 @@ def chance_blank(row: int, p: Fraction, step: Fraction, rate: Fraction) -> Blank
         "Its score was ln({p}/{rest}) = {score}. Adding {rate} times the leaf's {step} makes that "
         "{new}, whose sigmoid is **{right}**."
     ).format(
-        p=shown(p),
-        rest=shown(1 - p),
-        score=shown(score),
-        rate=shown(rate),
+        p=typeset(p),
+        rest=typeset(1 - p),
+        score=typeset(score),
+        rate=typeset(rate),
         step=rounded(step),
-        new=shown(new),
-        right=shown(right),
+        new=typeset(new),
+        right=typeset(right),
     )
     return Blank(
         "chance",
@@ -131,11 +136,9 @@ def chance_blank(row: int, p: Fraction, step: Fraction, rate: Fraction) -> Blank
             "The row's score is f = ln(p/(1 − p)). Add the rate times the leaf, and take the "
             "sigmoid."
         ),
-        [
-            (after(step), _("That takes the whole step. Multiply the leaf by the learning rate.")),
-            (p + rate * step, _("That adds the step to the probability. Add it to the score.")),
-            (new, _("That is the new score. The sigmoid turns it into a probability.")),
-        ],
+        (after(step), _("That takes the whole step. Multiply the leaf by the learning rate.")),
+        (p + rate * step, _("That adds the step to the probability. Add it to the score.")),
+        (new, _("That is the new score. The sigmoid turns it into a probability.")),
     )
 
 
@@ -154,7 +157,7 @@ def histogram_cut(rng: Random) -> Draft:
     questions = [f"{story.names[0]} ≤ {s}" for s in tops[:-1]]
     why = _("The highest gain is **{gain}**.").format(gain=rounded(top))
     for question, pair, value in zip(questions, sides, gains, strict=True):
-        why += f"\n- {question}: {gain_working(*pair, lam)} − {shown(gamma)} ≈ {rounded(value)}"
+        why += f"\n- {question}: {gain_working(*pair, lam)} − {typeset(gamma)} ≈ {rounded(value)}"
     gain_blank = Blank(
         "gain",
         _("What is the gain of the best cut, after γ is taken off?"),
@@ -164,11 +167,9 @@ def histogram_cut(rng: Random) -> Draft:
             "For each cut, add up G and H on both sides, and put them into the formula for the "
             "gain."
         ),
-        [
-            (gains[second], _("Another cut gains more. Try all three.")),
-            (top + gamma, _("That is the gain before γ. Take γ away once.")),
-            (2 * top + gamma, _("The ½ is missing.")),
-        ],
+        (gains[second], _("Another cut gains more. Try all three.")),
+        (top + gamma, _("That is the gain before γ. Take γ away once.")),
+        (2 * top + gamma, _("The ½ is missing.")),
         shortcuts=[(left.term(lam) + right.term(lam)) / 2 - gamma, gain(left, right, 0) - gamma],
     )
     prompt = _("What does the left leaf of the best cut hold?")
@@ -176,7 +177,7 @@ def histogram_cut(rng: Random) -> Draft:
     text = _(
         "The table is one node's histogram of “{feature}”: each bin's range of values, and its "
         "rows' sums of g and h. λ = {lam} and γ = {gamma}."
-    ).format(feature=story.names[0], lam=lam, gamma=shown(gamma))
+    ).format(feature=story.names[0], lam=lam, gamma=typeset(gamma))
     lows = [story.features[0].values[0], *(s + 1 for s in tops[:-1])]
     names = [f"{low}–{s}" if low < s else str(s) for low, s in zip(lows, tops, strict=True)]
     blanks = [gain_blank, step_blank(prompt, left, lam, chosen)]
@@ -189,7 +190,7 @@ def sums_draft(
     """A problem whose table and picture show the sums of named groups of rows."""
     formula = _("A split gains ½[G_L²/(H_L + λ) + G_R²/(H_R + λ) − G²/(H + λ)] − γ.")
     table: list[list[Any]] = [[feature, "G", "H"]]
-    table += [[name, shown(s.G), shown(s.H)] for name, s in zip(names, groups, strict=True)]
+    table += [[name, typeset(s.G), typeset(s.H)] for name, s in zip(names, groups, strict=True)]
     columns = [[int(s.G) for s in groups], [int(s.H) for s in groups]]
     return Draft(
         f"{text} {formula}", blanks, Sketch("sums_by_bin", [feature, names, *columns]), table
@@ -216,14 +217,9 @@ def gap_direction(rng: Random) -> Draft:
         gains[side],
         why,
         _("Add the gaps' G and H to one side, and work out the gain. Then try the other side."),
-        [
-            (gains[1 - side], _("The gaps gain more on the other side.")),
-            (
-                gain(left, right, lam),
-                _("That leaves out the rows with gaps. They must join a side."),
-            ),
-            (2 * gains[side], _("The ½ is missing.")),
-        ],
+        (gains[1 - side], _("The gaps gain more on the other side.")),
+        (gain(left, right, lam), _("That leaves out the rows with gaps. They must join a side.")),
+        (2 * gains[side], _("The ½ is missing.")),
         shortcuts=[gain(*ways[side], 0)],
     )
     prompt = _("A new row has a gap in this column. What does the leaf that it reaches hold?")

@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import ceil, floor
 from random import Random
 
-from autograder.exercises.problem_kit import Blank, Draft, Exact, Kind, require, shown
+from autograder.exercises.problem_kit import Blank, Draft, Exact, Kind, require, typeset
 from autograder.exercises.pruning.small_trees import (
     Costs,
     PruningStep,
@@ -65,15 +65,13 @@ def strength_blank(name: str, costs: Costs, t: int) -> Blank:
         _("What is the link strength g(t) at node {t} of T0?").format(t=t),
         right,
         why.format(
-            t=t, leaves=len(leaf_costs(costs, t)), formula=formula(costs, t), g=shown(right)
+            t=t, leaves=len(leaf_costs(costs, t)), formula=formula(costs, t), g=typeset(right)
         ),
         _("Take the costs of the branch's leaves from C(t), and divide by the extra leaves."),
-        [
-            per_leaf(costs, t),
-            undivided(costs, t),
-            (split_saving(costs, t), children),
-            (-right, _("The leaf's cost comes first: C(t) − C(T_t).")),
-        ],
+        per_leaf(costs, t),
+        undivided(costs, t),
+        (split_saving(costs, t), children),
+        (-right, _("The leaf's cost comes first: C(t) − C(T_t).")),
     )
 
 
@@ -85,16 +83,14 @@ def after_cut_blank(costs: Costs, t: int) -> Blank:
         "after_cut",
         _("T0 is cut at node {t}, which becomes a leaf. What is g at node 1 now?").format(t=t),
         right,
-        why.format(t=t, cost=costs[t], formula=formula(after, 1), g=shown(right)),
+        why.format(t=t, cost=costs[t], formula=formula(after, 1), g=typeset(right)),
         _("List the leaves that are left after the cut, and work out g afresh from them."),
-        [
-            (strength(costs, 1), _("That was its g in T0. Work it out afresh after the cut.")),
-            (
-                Fraction(costs[1] - sum(old), len(new) - 1),
-                _("The branch's cost has changed too: the new leaf costs more than the old ones."),
-            ),
-            per_leaf(after, 1),
-        ],
+        (strength(costs, 1), _("That was its g in T0. Work it out afresh after the cut.")),
+        (
+            Fraction(costs[1] - sum(old), len(new) - 1),
+            _("The branch's cost has changed too: the new leaf costs more than the old ones."),
+        ),
+        per_leaf(after, 1),
     )
 
 
@@ -114,7 +110,7 @@ def pruning_sequence(rng: Random) -> Draft:
 
 def strengths_working(step: PruningStep, k: int) -> str:
     links = [
-        f"- {formula(step.costs, t)} = {shown(strength(step.costs, t))}"
+        f"- {formula(step.costs, t)} = {typeset(strength(step.costs, t))}"
         for t in inner_nodes(step.costs)
     ]
     return "\n".join([_("The links of T{k}:").format(k=k), "", *links])
@@ -134,11 +130,11 @@ def alpha_blank(steps: list[PruningStep], k: int) -> Blank:
     why = _("The weakest link is node {t}. Cutting it at α = **{alpha}** gives T{k}.")
     return Blank(
         f"alpha_{k + 1}",
-        _("From which α on is T{k} the best subtree?").format(k=k + 1),
+        _("What is the smallest α at which T{k} is the best subtree?").format(k=k + 1),
         step.alpha,
-        f"{strengths_working(step, k)}\n\n{why.format(t=t, alpha=shown(step.alpha), k=k + 1)}",
+        f"{strengths_working(step, k)}\n\n{why.format(t=t, alpha=typeset(step.alpha), k=k + 1)}",
         _("Work out g at every inner node, cut where it is smallest, and work it out afresh."),
-        mistakes,
+        *mistakes,
     )
 
 
@@ -196,7 +192,7 @@ def full_risk_blank(costs: Costs, alpha: int) -> Blank:
         structural_risk(costs, alpha),
         _("Add the leaves' costs and their price: {sum}.").format(sum=risk_working(costs, alpha)),
         _("Add the costs of the leaves, and then add α for each leaf."),
-        risk_mistakes(costs, alpha),
+        *risk_mistakes(costs, alpha),
     )
 
 
@@ -211,14 +207,12 @@ def leaves_blank(steps: list[PruningStep], shortcut: Costs, alpha: int) -> Blank
     unpruned = _("T0 fits the training rows best, but its leaves have a price too.")
     return Blank(
         "leaves",
-        _("How many leaves has the best subtree?"),
+        _("How many leaves does the best subtree have?"),
         right,
         "\n\n".join(working),
         _("Cut the weakest link and work out g afresh, for as long as the smallest g is under α."),
-        [
-            (len(leaf_costs(shortcut)), shortcut_reply()),
-            (len(leaf_costs(steps[0].costs)), unpruned),
-        ],
+        (len(leaf_costs(shortcut)), shortcut_reply()),
+        (len(leaf_costs(steps[0].costs)), unpruned),
         is_count=True,
     )
 
@@ -230,6 +224,7 @@ def best_risk_blank(full: Costs, best: Costs, shortcut: Costs, alpha: int) -> Bl
         structural_risk(best, alpha),
         _("Add the leaves' costs and their price: {sum}.").format(sum=risk_working(best, alpha)),
         _("Prune until every g is over α. Then add the leaves' costs, and α for each leaf."),
-        [*risk_mistakes(best, alpha), (structural_risk(shortcut, alpha), shortcut_reply())],
+        *risk_mistakes(best, alpha),
+        (structural_risk(shortcut, alpha), shortcut_reply()),
         shortcuts=[structural_risk(full, alpha), full[1] + alpha],
     )

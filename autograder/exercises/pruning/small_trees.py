@@ -10,14 +10,14 @@ from autograder.problems.problem import Sketch
 from cartlib.i18n import _
 from cartlib.tree import Node, Split
 
-Group = tuple[tuple[int, ...], list[int]]
+EqualRows = tuple[tuple[int, ...], list[int]]
 """The features that some rows share, and their targets. No question parts the rows of a group."""
 
 Costs = dict[int, int]
 """A tree as C(t) by node number, from left to right. Node t has the children 2t and 2t + 1."""
 
 
-def draw_groups(rng: Random, story: Story, count: int) -> list[Group]:
+def draw_groups(rng: Random, story: Story, count: int) -> list[EqualRows]:
     """No two groups share a value, so that every cut of a sorted column is a question."""
     columns = [rng.sample(feature.values, count) for feature in story.features]
     centres = rng.choices(story.target.values[2:-2], k=count)
@@ -25,7 +25,7 @@ def draw_groups(rng: Random, story: Story, count: int) -> list[Group]:
     return list(zip(zip(*columns, strict=True), targets, strict=True))
 
 
-def grow(groups: list[Group]) -> Node:
+def grow(groups: list[EqualRows]) -> Node:
     """CART's full tree, with whole costs. `grow_tree` is too slow for a thousand problems."""
     y = [target for _x, targets in groups for target in targets]
     n, total = len(y), sum(y)
@@ -61,12 +61,11 @@ class SmallTree:
             "The regression tree T0 predicts “{target}”. Each node t shows its number and C(t), "
             "the squared error that it would have as a leaf, rounded to a whole number."
         )
-        return f"{self.story.text} {text.format(target=self.story.target.name)}"
+        return self.story.followed_by(text)
 
     @property
     def sketch(self) -> Sketch:
-        names = [feature.name for feature in self.story.features]
-        return Sketch("numbered_tree", [self.root, None, "T0", names])
+        return Sketch("numbered_tree", [self.root, None, "T0", self.story.names])
 
 
 def small_tree(rng: Random, story: Story, leaves: int) -> SmallTree:

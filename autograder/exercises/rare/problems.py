@@ -7,7 +7,7 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from autograder.exercises.problem_kit import Blank, Draft, Kind, listed, require, shown
+from autograder.exercises.problem_kit import Blank, Draft, Kind, commas, require, typeset
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
 
@@ -82,13 +82,11 @@ def confusion_rates(rng: Random) -> Draft:
             _(
                 "The flagged leaves hold {hits} rare rows, and the others hold {misses}: "
                 "{hits}/({hits} + {misses}) = **{right}**."
-            ).format(**numbers, right=shown(recall)),
+            ).format(**numbers, right=typeset(recall)),
             _("Of all the rare rows, what share is in a flagged leaf?"),
-            [
-                (precision, _("That is the precision. Recall divides by all the rare rows.")),
-                (1 - recall, _("That is the share of the rare rows that are missed.")),
-                is_accuracy,
-            ],
+            (precision, _("That is the precision. Recall divides by all the rare rows.")),
+            (1 - recall, _("That is the share of the rare rows that are missed.")),
+            is_accuracy,
         ),
         Blank(
             "precision",
@@ -97,16 +95,14 @@ def confusion_rates(rng: Random) -> Draft:
             _(
                 "The flagged leaves hold {hits} rare rows and {alarms} common ones: "
                 "{hits}/({hits} + {alarms}) = **{right}**."
-            ).format(**numbers, right=shown(precision)),
+            ).format(**numbers, right=typeset(precision)),
             _("Of all the rows in flagged leaves, what share is rare?"),
-            [
-                (recall, _("That is the recall. Precision divides by all the flagged rows.")),
-                (
-                    Fraction(hits, alarms),
-                    _("That is hits divided by false alarms. Divide by all the flagged rows."),
-                ),
-                is_accuracy,
-            ],
+            (recall, _("That is the recall. Precision divides by all the flagged rows.")),
+            (
+                Fraction(hits, alarms),
+                _("That is hits divided by false alarms. Divide by all the flagged rows."),
+            ),
+            is_accuracy,
         ),
         alarm_rate_blank(passed, alarms, misses, hits),
     ]
@@ -119,7 +115,12 @@ def alarm_rate_blank(passed: int, alarms: int, misses: int, hits: int) -> Blank:
         "The flagged leaves hold {alarms} common rows, and the others hold {passed}: "
         "{alarms}/({alarms} + {passed}) = **{right}**."
     )
-    mistakes = [
+    return Blank(
+        "false_alarm_rate",
+        _("What is the false alarm rate?"),
+        right,
+        why.format(alarms=alarms, passed=passed, right=typeset(right)),
+        _("Of all the common rows, what share is in a flagged leaf?"),
         (
             Fraction(alarms, alarms + hits),
             _("That is the share of the flags that are wrong. Divide by all the common rows."),
@@ -129,14 +130,6 @@ def alarm_rate_blank(passed: int, alarms: int, misses: int, hits: int) -> Blank:
             _("You divided by all the rows. Only a common row can be a false alarm."),
         ),
         (1 - right, _("That is the share of the common rows that are rightly passed.")),
-    ]
-    return Blank(
-        "false_alarm_rate",
-        _("What is the false alarm rate?"),
-        right,
-        why.format(alarms=alarms, passed=passed, right=shown(right)),
-        _("Of all the common rows, what share is in a flagged leaf?"),
-        mistakes,
     )
 
 
@@ -161,21 +154,18 @@ def cost_of_a_miss(rng: Random) -> Draft:
 def cut_off_blank(miss: int, alarm: int) -> Blank:
     right = Fraction(alarm, alarm + miss)
     why = _("The verdicts cost the same where {miss} · p = {alarm} · (1 − p), at p = **{right}**.")
-    mistakes = [
+    return Blank(
+        "cut_off",
+        _("Above what probability of the rare class should a leaf be flagged?"),
+        right,
+        why.format(miss=miss, alarm=alarm, right=typeset(right)),
+        _("Set the expected cost of passing a row equal to that of flagging it."),
         (
             Fraction(alarm, miss),
             _("That charges for every flag. A flag costs something only if it is wrong."),
         ),
         (1 - right, _("The costs have changed places. Dear misses should make us flag sooner.")),
         (Fraction(1, 2), _("That is the cut-off when both errors cost the same.")),
-    ]
-    return Blank(
-        "cut_off",
-        _("Above what probability of the rare class should a leaf be flagged?"),
-        right,
-        why.format(miss=miss, alarm=alarm, right=shown(right)),
-        _("Set the expected cost of passing a row equal to that of flagging it."),
-        mistakes,
     )
 
 
@@ -192,12 +182,7 @@ def total_cost_blank(leaves: Sequence[Leaf], miss: int, alarm: int) -> Blank:
         "Flagging is the cheaper verdict in {flagged}. Then the misses number {misses} and the "
         "false alarms {alarms}: {miss} · {misses} + {alarm} · {alarms} = **{right}**."
     )
-    names = listed(leaf.name for leaf in flagged)
-    mistakes = [
-        (majority, _("That is the cost if each leaf predicts its majority. It can be lower.")),
-        (misses + alarms, _("That counts the errors. Charge each one its cost.")),
-        (miss * misses, _("That is the cost of the misses. Add that of the false alarms.")),
-    ]
+    names = commas(leaf.name for leaf in flagged)
     return Blank(
         "total_cost",
         _("Each leaf gets its cheaper verdict. What do the errors on these rows cost in all?"),
@@ -206,7 +191,9 @@ def total_cost_blank(leaves: Sequence[Leaf], miss: int, alarm: int) -> Blank:
             flagged=names, misses=misses, alarms=alarms, miss=miss, alarm=alarm, right=right
         ),
         _("For each leaf, compare the cost of passing all its rows with that of flagging them."),
-        mistakes,
+        (majority, _("That is the cost if each leaf predicts its majority. It can be lower.")),
+        (misses + alarms, _("That counts the errors. Charge each one its cost.")),
+        (miss * misses, _("That is the cost of the misses. Add that of the false alarms.")),
     )
 
 
@@ -223,18 +210,15 @@ def weighted_blank(leaf: Leaf, weight: int) -> Blank:
         "The leaf weighs {weight} · {leaf.ones} + {leaf.zeros} = {total}, of which the rare rows "
         "have {q}. Its cost is {total} · 2 · {q} · {rest} = **{right}**."
     )
-    mistakes = [
-        (impurity, _("That is the weighted impurity. Multiply it by the total weight.")),
-        (rows * impurity, _("Multiply by the total weight, not by the number of rows.")),
-        (rows * 2 * leaf.share * (1 - leaf.share), _("That is the cost without weights.")),
-    ]
     return Blank(
         "weighted_cost",
         prompt.format(weight=weight, name=leaf.name),
         right,
-        why.format(weight=weight, leaf=leaf, total=total, q=q, rest=1 - q, right=shown(right)),
+        why.format(weight=weight, leaf=leaf, total=total, q=q, rest=1 - q, right=typeset(right)),
         _("Find what each class weighs. The cost is their sum times the Gini of their shares."),
-        mistakes,
+        (impurity, _("That is the weighted impurity. Multiply it by the total weight.")),
+        (rows * impurity, _("Multiply by the total weight, not by the number of rows.")),
+        (rows * 2 * leaf.share * (1 - leaf.share), _("That is the cost without weights.")),
     )
 
 
@@ -262,17 +246,14 @@ def roc_area(rng: Random) -> Draft:
 def tied_blank(leaves: Sequence[Leaf], pairs: int) -> Blank:
     right = sum(leaf.ones * leaf.zeros for leaf in leaves)
     terms = " + ".join(f"{leaf.ones} · {leaf.zeros}" for leaf in leaves)
-    mistakes = [
-        (Fraction(pairs), _("That counts all the pairs. Two rows tie only if they share a leaf.")),
-        (Fraction(right, 2), _("That is what the tied pairs earn. We want their number.")),
-    ]
     return Blank(
         "tied_pairs",
         _("How many pairs of a rare row and a common row have equal scores?"),
         right,
         _("Pairs tie within a leaf: {terms} = **{right}**.").format(terms=terms, right=right),
         _("In one leaf, every rare row ties with every common row."),
-        mistakes,
+        (Fraction(pairs), _("That counts all the pairs. Two rows tie only if they share a leaf.")),
+        (Fraction(right, 2), _("That is what the tied pairs earn. We want their number.")),
         is_count=True,
     )
 
@@ -285,17 +266,14 @@ def area_blank(ranked: Sequence[Leaf], pairs: int) -> Blank:
         "From the highest score down, the leaves are {order}. Of the {pairs} pairs, the rare row "
         "wins {terms} = {won} and ties {tied}: ({won} + {tied}/2)/{pairs} = **{right}**."
     )
-    order, terms = listed(t.name for t in ranked), " + ".join(f"{a} · {b}" for a, b in wins)
-    mistakes = [
-        (Fraction(won, pairs), _("You gave the tied pairs nothing. Each earns a half.")),
-        (Fraction(won + tied, pairs), _("You counted the tied pairs as wins. Each earns a half.")),
-        (1 - right, _("That is the area above the curve. A high score speaks for the rare class.")),
-    ]
+    order, terms = commas(t.name for t in ranked), " + ".join(f"{a} · {b}" for a, b in wins)
     return Blank(
         "area",
         _("What is the area under the ROC curve?"),
         right,
-        why.format(order=order, pairs=pairs, terms=terms, won=won, tied=tied, right=shown(right)),
+        why.format(order=order, pairs=pairs, terms=terms, won=won, tied=tied, right=typeset(right)),
         _("Pair each rare row with each common row. A higher score earns 1, and a tie a half."),
-        mistakes,
+        (Fraction(won, pairs), _("You gave the tied pairs nothing. Each earns a half.")),
+        (Fraction(won + tied, pairs), _("You counted the tied pairs as wins. Each earns a half.")),
+        (1 - right, _("That is the area above the curve. A high score speaks for the rare class.")),
     )

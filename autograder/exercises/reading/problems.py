@@ -5,9 +5,9 @@ from math import prod
 from random import Random
 from typing import Any
 
-from autograder.exercises.problem_kit import Blank, Draft, Kind, require
+from autograder.exercises.problem_kit import Blank, Draft, Kind, commas, require
 from autograder.exercises.stories import Story, mixed_number_story, number_story
-from autograder.exercises.story_trees import Path, paths, story_tree
+from autograder.exercises.story_trees import Route, paths, story_tree
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
 from cartlib.tree import Node, Split
@@ -25,25 +25,24 @@ def predict_one(rng: Random) -> Draft:
     chosen = rng.sample(long_paths, 3)
     rows = [row_on_a_border(rng, story, path) for path in chosen]
     blanks = [prediction_blank(k, root, row, story) for k, row in enumerate(rows, 1)]
-    text = _("This tree predicts “{target}”. The table has three new rows.")
-    text = text.format(target=story.target.name)
+    text = story.followed_by(_("This tree predicts “{target}”. The table has three new rows."))
     table = story.table(*zip(*rows, strict=True), ["?"] * len(rows))
-    return Draft(f"{story.text} {text}", blanks, Sketch("bare_tree", [root, story.names]), table)
+    return Draft(text, blanks, Sketch("bare_tree", [root, story.names]), table)
 
 
-def borders(path: Path) -> list[Split]:
+def borders(path: Route) -> list[Split]:
     """The questions on a path whose threshold is itself a value that can follow the path."""
     said_yes = [split for split, answer in path if answer and split.threshold is not None]
     return [split for split in said_yes if allows(path, split.feature, split.threshold)]
 
 
-def allows(path: Path, j: int, value: Any) -> bool:
+def allows(path: Route, j: int, value: Any) -> bool:
     """Can a row whose feature j has this value follow the path?"""
     row = [value] * (j + 1)
     return all(split.goes_left(row) == answer for split, answer in path if split.feature == j)
 
 
-def row_on_a_border(rng: Random, story: Story, path: Path) -> list[Any]:
+def row_on_a_border(rng: Random, story: Story, path: Route) -> list[Any]:
     """A row that follows the path, and would leave it if ≤ were read as <."""
     row = [
         rng.choice([value for value in feature.values if allows(path, j, value)])
@@ -54,7 +53,7 @@ def row_on_a_border(rng: Random, story: Story, path: Path) -> list[Any]:
     return row
 
 
-def walk(node: Node, goes_left: Callable[[Split], bool]) -> tuple[int, Path]:
+def walk(node: Node, goes_left: Callable[[Split], bool]) -> tuple[int, Route]:
     """The prediction that these answers lead to, and the path to it."""
     path = []
     while not node.is_leaf:
@@ -63,7 +62,7 @@ def walk(node: Node, goes_left: Callable[[Split], bool]) -> tuple[int, Path]:
     return node.value, path
 
 
-def steps(path: Path, story: Story) -> str:
+def steps(path: Route, story: Story) -> str:
     yes, no = _("{question}? Yes, so go left."), _("{question}? No, so go right.")
     return " ".join(
         (yes if answer else no).format(question=split.describe(story.names))
@@ -81,10 +80,8 @@ def prediction_blank(k: int, root: Node, row: Sequence[Any], story: Story) -> Bl
         right,
         _("{steps} That leaf says **{right}**.").format(steps=steps(path, story), right=right),
         _("Start at the top box, and follow the arrows. The answer is in one of the round boxes."),
-        [
-            (strict, _("≤ includes equality, so a row that is on a threshold goes left.")),
-            (mirrored, _("You took the other branch each time. Yes goes left, and no goes right.")),
-        ],
+        (strict, _("≤ includes equality, so a row that is on a threshold goes left.")),
+        (mirrored, _("You took the other branch each time. Yes goes left, and no goes right.")),
     )
 
 
@@ -102,12 +99,11 @@ def regions(rng: Random) -> Draft:
     blanks = [area_blank(1, *first, story), area_blank(2, *second, story)]
     blanks.append(highest_blank(rng.choice(root.inner_nodes()).split, leaves, story))
     text = _("This tree predicts “{target}”. Draw its regions on the grid, which shows {ranges}.")
-    text = text.format(target=story.target.name, ranges=box_in_words([], story))
     sketch = Sketch("tree_and_grid", [root, story.names, box([], story)])
-    return Draft(f"{story.text} {text}", blanks, sketch)
+    return Draft(story.followed_by(text, ranges=box_in_words([], story)), blanks, sketch)
 
 
-def box(path: Path, story: Story) -> list[list[int]]:
+def box(path: Route, story: Story) -> list[list[int]]:
     """The two ends of each feature, in the part of the grid that the path leads to."""
     ends = [[feature.values[0], feature.values[-1]] for feature in story.features]
     for split, answer in path:
@@ -115,7 +111,7 @@ def box(path: Path, story: Story) -> list[list[int]]:
     return ends
 
 
-def box_in_words(path: Path, story: Story) -> str:
+def box_in_words(path: Route, story: Story) -> str:
     text = _("“{feature}” from {low} to {high}")
     return _(" and ").join(
         text.format(feature=name, low=low, high=high)
@@ -123,15 +119,20 @@ def box_in_words(path: Path, story: Story) -> str:
     )
 
 
-def area_blank(k: int, leaf: Node, path: Path, story: Story) -> Blank:
-    def area(path: Path) -> int:
+def area_blank(k: int, leaf: Node, path: Route, story: Story) -> Blank:
+    def area(path: Route) -> int:
         return prod(high - low for low, high in box(path, story))
 
     why = _("{steps} That leaves {box}, which is {sides} = **{right}** squares.")
     sides = " × ".join(str(high - low) for low, high in box(path, story))
     steps_down, words = steps(path, story), box_in_words(path, story)
     prompt = _("How many squares of the grid are in the region that predicts {value}?")
-    mistakes = [
+    return Blank(
+        f"area_{k}",
+        prompt.format(value=leaf.value),
+        area(path),
+        why.format(steps=steps_down, box=words, sides=sides, right=area(path)),
+        _("Go from the root to that leaf. Each question moves one side of the box inwards."),
         (
             area(path[-1:]),
             _("That uses only the last question. Every question on the path bounds the region."),
@@ -141,19 +142,11 @@ def area_blank(k: int, leaf: Node, path: Path, story: Story) -> Blank:
             area(path[:-1]) - area(path),
             _("That is the other side of the last question. Yes means the lower values."),
         ),
-    ]
-    return Blank(
-        f"area_{k}",
-        prompt.format(value=leaf.value),
-        area(path),
-        why.format(steps=steps_down, box=words, sides=sides, right=area(path)),
-        _("Go from the root to that leaf. Each question moves one side of the box inwards."),
-        mistakes,
         is_count=True,
     )
 
 
-def highest_blank(border: Split, leaves: list[tuple[Node, Path]], story: Story) -> Blank:
+def highest_blank(border: Split, leaves: list[tuple[Node, Route]], story: Story) -> Blank:
     def predictions(value: float) -> list[int]:
         return [leaf.value for leaf, path in leaves if allows(path, border.feature, value)]
 
@@ -163,18 +156,15 @@ def highest_blank(border: Split, leaves: list[tuple[Node, Path]], story: Story) 
         "The rows with {line} lie on a line across the map. Where it is a border, they belong to "
         "the yes side. Their regions predict {values}, and the highest is **{right}**."
     )
-    mistakes = [
+    return Blank(
+        "highest",
+        _("What is the highest prediction that a row with {line} can get?").format(line=line),
+        max(met),
+        why.format(line=line, values=commas(met), right=max(met)),
+        _("Answer the questions about this feature, and follow both branches of the others."),
         (
             max(predictions(border.threshold + 0.5)),
             _("Such a row cannot reach that leaf. On a threshold it goes left, since ≤ is true."),
         ),
         (min(met), _("Such a row can reach that leaf, but also one that predicts more.")),
-    ]
-    return Blank(
-        "highest",
-        _("What is the highest prediction that a row with {line} can get?").format(line=line),
-        max(met),
-        why.format(line=line, values=_(", ").join(map(str, met)), right=max(met)),
-        _("Answer the questions about this feature, and follow both branches of the others."),
-        mistakes,
     )

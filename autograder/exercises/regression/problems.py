@@ -8,7 +8,16 @@ from itertools import product
 from random import Random
 from statistics import median
 
-from autograder.exercises.problem_kit import Blank, Draft, Exact, Kind, Unfair, require, shown
+from autograder.exercises.problem_kit import (
+    Blank,
+    Draft,
+    Kind,
+    Unfair,
+    best_question_blank,
+    commas,
+    require,
+    typeset,
+)
 from autograder.exercises.stories import Story, number_story
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
@@ -30,12 +39,8 @@ def error_at(y: Sequence[int], c: Fraction | int) -> Fraction:
     return error(y) + len(y) * (c - mean(y)) ** 2
 
 
-def all_shown(numbers: Sequence[Fraction | int]) -> str:
-    return _(", ").join(map(shown, numbers))
-
-
 def squares(y: Sequence[int], c: Fraction | int) -> str:
-    return " + ".join(shown((target - c) ** 2) for target in y)
+    return " + ".join(typeset((target - c) ** 2) for target in y)
 
 
 @Kind
@@ -54,31 +59,28 @@ def squared_error(rng: Random) -> Draft:
     require(c > 0)
     blanks = [value_blank(inside, y), error_blank(inside), constant_blank(inside, c)]
     text = _("One leaf of a tree that predicts “{target}” holds the rows with {question}.")
-    text = text.format(target=story.target.name, question=f"{feature.name} ≤ {s}")
+    text = story.followed_by(text, question=f"{feature.name} ≤ {s}")
     table = story.table(x, y)
-    return Draft(f"{story.text} {text}", blanks, Sketch("target_by_feature", [table]), table)
+    return Draft(text, blanks, Sketch("target_by_feature", [table]), table)
 
 
 def value_blank(y: Sequence[int], all_targets: Sequence[int]) -> Blank:
     why = _("The leaf's targets are {y}. The best constant is their mean: {sum}/{n} = **{right}**.")
-    mistakes: list[tuple[Exact, str]] = [
-        (median(y), _("That is the median. Under squared error, the best constant is the mean.")),
-        (mean(all_targets), _("That is the mean of the whole table. Take only the leaf's rows.")),
-        (sum(y), _("That is the sum of the leaf's targets. Divide it by their number.")),
-    ]
     return Blank(
         "value",
         _("Which constant gives this leaf the least squared error?"),
         mean(y),
-        why.format(y=all_shown(y), sum=sum(y), n=len(y), right=mean(y)),
+        why.format(y=commas(y), sum=sum(y), n=len(y), right=mean(y)),
         _("Pick out the leaf's rows, and take the mean of their targets."),
-        mistakes,
+        (median(y), _("That is the median. Under squared error, the best constant is the mean.")),
+        (mean(all_targets), _("That is the mean of the whole table. Take only the leaf's rows.")),
+        (sum(y), _("That is the sum of the leaf's targets. Divide it by their number.")),
     )
 
 
 def residuals_working(y: Sequence[int], c: Fraction | int) -> str:
     why = _("The residuals around {c} are {residuals}, and {squares} = **{right}**.")
-    residuals, right = all_shown([target - c for target in y]), shown(error_at(y, c))
+    residuals, right = commas(typeset(target - c) for target in y), typeset(error_at(y, c))
     return why.format(c=c, residuals=residuals, squares=squares(y, c), right=right)
 
 
@@ -100,7 +102,8 @@ def error_blank(y: Sequence[int]) -> Blank:
         error(y),
         residuals_working(y, mean(y)),
         _("Take the leaf's mean from each of its targets, square each difference, and add."),
-        [*squaring_mistakes(y, mean(y)), (error(y) / (len(y) - 1), sample_variance)],
+        *squaring_mistakes(y, mean(y)),
+        (error(y) / (len(y) - 1), sample_variance),
     )
 
 
@@ -118,7 +121,8 @@ def constant_blank(y: Sequence[int], c: int) -> Blank:
         error_at(y, c),
         residuals_working(y, c),
         _("Take this constant from each of the leaf's targets, square each difference, and add."),
-        [*squaring_mistakes(y, c), *mistakes],
+        *squaring_mistakes(y, c),
+        *mistakes,
     )
 
 
@@ -142,16 +146,16 @@ class Candidate:
         side = _("{y}, with mean {mean} and squared error {squares} = {error}")
         left, right = (
             side.format(
-                y=all_shown(y),
-                mean=shown(mean(y)),
+                y=commas(y),
+                mean=typeset(mean(y)),
                 squares=squares(y, mean(y)),
-                error=shown(error(y)),
+                error=typeset(error(y)),
             )
             for y in (self.left, self.right)
         )
         text = _("{question} loses {loss}. On the left are {left}. On the right are {right}.")
         question = self.question(story)
-        return text.format(question=question, loss=shown(self.loss), left=left, right=right)
+        return text.format(question=question, loss=typeset(self.loss), left=left, right=right)
 
 
 def candidates(j: int, x: Sequence[int], y: Sequence[int]) -> list[Candidate]:
@@ -176,12 +180,17 @@ def find_split(rng: Random) -> Draft:
     best = min(splits, key=lambda split: split.loss)
     # A new row of observed values goes the same way if a student puts thresholds at midpoints.
     row = rng.choice(sorted(set(product(*columns)) - set(zip(*columns, strict=True))))
+    choice = best_question_blank(
+        {split.question(story): split.loss for split in splits},
+        _("The lowest loss is {score}, so CART asks “{question}?”, which is **{k}**."),
+        _("Work out the loss of all four splits, and compare them."),
+        _("That split has the highest loss. CART takes the lowest."),
+    )
     blanks = [loss_blank(pair, story) for pair in by_feature]
-    blanks += [choice_blank(splits, story), stump_blank(best, row, story)]
-    text = _("A least-squares tree with one split is to predict “{target}”.")
-    text = text.format(target=story.target.name)
+    blanks += [choice, stump_blank(best, row, story)]
+    text = story.followed_by(_("A least-squares tree with one split is to predict “{target}”."))
     table = story.table(*columns, y)
-    return Draft(f"{story.text} {text}", blanks, Sketch("target_by_feature", [table]), table)
+    return Draft(text, blanks, Sketch("target_by_feature", [table]), table)
 
 
 def paired_column(rng: Random, values: Sequence[int], y: Sequence[int]) -> list[int]:
@@ -196,7 +205,15 @@ def paired_column(rng: Random, values: Sequence[int], y: Sequence[int]) -> list[
 def loss_blank(pair: Sequence[Candidate], story: Story) -> Blank:
     best, other = sorted(pair, key=lambda split: split.loss)
     left, right = best.left, best.right
-    mistakes = [
+    lines = "".join(f"\n- {split.working(story)}" for split in pair)
+    why = _("Try each observed value but the largest. The lower loss is **{right}**.")
+    prompt = _("What is the lowest loss of a split on “{feature}”?")
+    return Blank(
+        f"loss_{best.j}",
+        prompt.format(feature=story.names[best.j]),
+        best.loss,
+        why.format(right=typeset(best.loss)) + lines,
+        _("For each threshold, add up the two sides' squared errors, each around its own mean."),
         (other.loss, _("That is the loss of this feature's other threshold. The lower one wins.")),
         (
             error(left + right),
@@ -206,46 +223,19 @@ def loss_blank(pair: Sequence[Candidate], story: Story) -> Blank:
             error(left) / len(left) + error(right) / len(right),
             _("You divided each side's error by its size. Keep the sums."),
         ),
-    ]
-    lines = "".join(f"\n- {split.working(story)}" for split in pair)
-    why = _("Try each observed value but the largest. The lower loss is **{right}**.")
-    prompt = _("What is the lowest loss of a split on “{feature}”?")
-    return Blank(
-        f"loss_{best.j}",
-        prompt.format(feature=story.names[best.j]),
-        best.loss,
-        why.format(right=shown(best.loss)) + lines,
-        _("For each threshold, add up the two sides' squared errors, each around its own mean."),
-        mistakes,
-    )
-
-
-def choice_blank(splits: Sequence[Candidate], story: Story) -> Blank:
-    losses = [split.loss for split in splits]
-    best, worst = losses.index(min(losses)), losses.index(max(losses))
-    choices = "; ".join(f"({k}) {split.question(story)}" for k, split in enumerate(splits, 1))
-    why = _("The lowest loss is {loss}, so CART asks “{question}?”, which is **{k}**.")
-    return Blank(
-        "best",
-        _("Which question does CART ask? Give its number: {choices}.").format(choices=choices),
-        best + 1,
-        why.format(loss=shown(losses[best]), question=splits[best].question(story), k=best + 1),
-        _("Work out the loss of all four splits, and compare them."),
-        [(worst + 1, _("That split has the highest loss. CART takes the lowest."))],
-        is_count=True,
     )
 
 
 def stump_blank(best: Candidate, row: Sequence[int], story: Story) -> Blank:
     own, other = (best.left, best.right) if row[best.j] <= best.s else (best.right, best.left)
-    values = _(" and ").join(f"{name} = {v}" for name, v in zip(story.names, row, strict=True))
+    values = story.row_in_words(row)
     why = _("“{question}?” puts it with the targets {y}, whose mean is **{right}**.")
     reply = _("That is the other leaf. Ask the best split's question of this row.")
     return Blank(
         "prediction",
         _("With the best split, what is predicted for a row with {values}?").format(values=values),
         mean(own),
-        why.format(question=best.question(story), y=all_shown(own), right=shown(mean(own))),
+        why.format(question=best.question(story), y=commas(own), right=typeset(mean(own))),
         _("Find the split with the lowest loss. The row gets the mean of the side that it joins."),
-        [(mean(other), reply)],
+        (mean(other), reply),
     )

@@ -4,9 +4,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import exp, log, prod, sqrt
 from random import Random
-from typing import Any
 
-from autograder.exercises.problem_kit import Blank, Draft, Exact, Kind, listed, require, shown
+from autograder.exercises.problem_kit import (
+    Blank,
+    Draft,
+    Exact,
+    Kind,
+    commas,
+    numbered_table,
+    require,
+    typeset,
+)
 from autograder.exercises.stories import Story, mixed_class_story
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
@@ -22,8 +30,9 @@ def signed(sign: int) -> str:
 def setting(rng: Random) -> tuple[Story, str]:
     """A story with one numeric feature, and its opening words."""
     story = mixed_class_story(rng).select(3)
-    classes = _("AdaBoost predicts “{target}”, with +1 for yes and −1 for no.")
-    return story, f"{story.text} {classes.format(target=story.target.name)}"
+    return story, story.followed_by(
+        _("AdaBoost predicts “{target}”, with +1 for yes and −1 for no.")
+    )
 
 
 def wrong_rows(stump: Stump, x: Sequence[int], y: Sequence[int]) -> list[int]:
@@ -49,9 +58,9 @@ def adaboost_round(rng: Random) -> Draft:
     why = _(
         "The best stump says {sign} if {name} ≤ {s}. Its wrong rows ({rows}) weigh **{error}**."
     )
-    rows = listed(i + 1 for i in wrong[best])
+    rows = commas(i + 1 for i in wrong[best])
     why = why.format(
-        sign=signed(best[1]), name=story.names[0], s=best[0], rows=rows, error=shown(error)
+        sign=signed(best[1]), name=story.names[0], s=best[0], rows=rows, error=typeset(error)
     )
     blanks = [
         error_blank(error, errors[second], Fraction(len(wrong[best]), len(x)), why),
@@ -62,8 +71,8 @@ def adaboost_round(rng: Random) -> Draft:
         "The table shows the rows' weights at the start of a round. A stump says +1 on one side of "
         "a threshold and −1 on the other, and its say is α = ½ ln((1 − e)/e)."
     )
-    heading, *body = story.table(x, list(map(signed, y)))
-    table = [[*heading, _("weight w")], *([*row, shown(v)] for row, v in zip(body, w, strict=True))]
+    heading = [_("row"), *story.names, story.target.name, _("weight w")]
+    table = numbered_table(heading, x, map(signed, y), map(typeset, w))
     sketch = Sketch("rows_by_weight", [story.names[0], x, y, list(map(float, w))])
     return Draft(f"{opening} {text}", blanks, sketch, table)
 
@@ -75,11 +84,9 @@ def error_blank(error: Fraction, second: Fraction, unweighted: Fraction, why: st
         error,
         why,
         _("Try each threshold with both signs, and add up the weights of the wrong rows."),
-        [
-            (second, _("Another stump does better. Try every threshold, with both signs.")),
-            (unweighted, _("That is the share of the rows that are wrong. Add up their weights.")),
-            (1 - error, _("That is the weight of the rows that it gets right.")),
-        ],
+        (second, _("Another stump does better. Try every threshold, with both signs.")),
+        (unweighted, _("That is the share of the rows that are wrong. Add up their weights.")),
+        (1 - error, _("That is the weight of the rows that it gets right.")),
     )
 
 
@@ -90,13 +97,11 @@ def alpha_blank(error: Fraction) -> Blank:
         "alpha",
         _("What is the best stump's α?"),
         alpha,
-        why.format(error=shown(error), rest=shown(1 - error), alpha=shown(alpha)),
+        why.format(error=typeset(error), rest=typeset(1 - error), alpha=typeset(alpha)),
         _("Find the best stump's weighted error, and put it into the formula for α."),
-        [
-            (2 * alpha, _("The ½ is missing.")),
-            (alpha / log(10), _("That logarithm has the base 10. Use the natural one, ln.")),
-            (-alpha, _("The fraction is upside down. A stump that beats a coin has a positive α.")),
-        ],
+        (2 * alpha, _("The ½ is missing.")),
+        (alpha / log(10), _("That logarithm has the base 10. Use the natural one, ln.")),
+        (-alpha, _("The fraction is upside down. A stump that beats a coin has a positive α.")),
     )
 
 
@@ -113,17 +118,20 @@ def weight_blank(row: int, weight: Fraction, error: Fraction, is_wrong: bool) ->
         "new_weight",
         _("What is the weight of row {row} in the next round?").format(row=row),
         right,
-        why.format(factor=shown(factor), Z=shown(total), w=shown(weight), right=shown(right)),
+        why.format(
+            factor=typeset(factor), Z=typeset(total), w=typeset(weight), right=typeset(right)
+        ),
         _("Multiply the wrong rows by exp(α) and the others by exp(−α). Then divide by the sum."),
-        [
-            (weight * factor, _("That is before dividing by Z. The weights must add up to 1.")),
-            (weight / factor / total, _("A wrong row grows, and a right row shrinks.")),
-        ],
+        (weight * factor, _("That is before dividing by Z. The weights must add up to 1.")),
+        (
+            weight / factor / total,
+            _("That is the other factor. Wrong rows grow, right rows shrink."),
+        ),
     )
 
 
 def added(terms: Sequence[Exact]) -> str:
-    return " + ".join(map(shown, terms)).replace("+ −", "− ")
+    return " + ".join(map(typeset, terms)).replace("+ −", "− ")
 
 
 @Kind
@@ -144,13 +152,11 @@ def stump_vote(rng: Random) -> Draft:
         "score",
         _("What is this row's score f(x), whose sign is the vote?"),
         score,
-        why.format(terms=added(terms), score=shown(score)),
+        why.format(terms=added(terms), score=typeset(score)),
         _("Ask each stump about the row. Add its α if it says +1, and subtract its α if not."),
-        [
-            (-score, _("Those are the leaves that the row does not reach.")),
-            (sum(said), _("That gives each stump one vote. Multiply each vote by its α.")),
-            (sum(alphas), _("That adds every α. A stump that says −1 takes its α away.")),
-        ],
+        (-score, _("Those are the leaves that the row does not reach.")),
+        (sum(said), _("That gives each stump one vote. Multiply each vote by its α.")),
+        (sum(alphas), _("That adds every α. A stump that says −1 takes its α away.")),
     )
     text = _(
         "It has chosen these four stumps. One training row has {name} = {x} and the class {y}."
@@ -160,8 +166,8 @@ def stump_vote(rng: Random) -> Draft:
         [f"{feature.name} ≤ {s}", signed(sign), signed(-sign)]
         for s, sign in zip(thresholds, signs, strict=True)
     ]
-    table: list[list[Any]] = [[_("round"), _("question"), _("yes"), _("no"), "α"]]
-    table += [[m + 1, *stump, shown(alphas[m])] for m, stump in enumerate(stumps)]
+    heading = [_("round"), _("question"), _("yes"), _("no"), "α"]
+    table = numbered_table(heading, *zip(*stumps, strict=True), map(typeset, alphas))
     blanks = [score_blank, loss_blank(y, score)]
     return Draft(f"{opening} {text}", blanks, Sketch("stumps_in_a_row", [stumps]), table)
 
@@ -173,15 +179,10 @@ def loss_blank(y: int, score: Fraction) -> Blank:
         "loss",
         _("What is this row's exponential loss?"),
         exp(-margin),
-        why.format(score=shown(score), margin=shown(margin), loss=shown(exp(-margin))),
+        why.format(score=typeset(score), margin=typeset(margin), loss=typeset(exp(-margin))),
         _("Multiply the row's score by its class to get the margin. The loss is exp(−margin)."),
-        [
-            (
-                exp(margin),
-                _("The sign is wrong. A row that the vote gets right costs less than 1."),
-            ),
-            (exp(-1 if margin > 0 else 1), _("That uses the vote, +1 or −1. Use the score.")),
-        ],
+        (exp(margin), _("The sign is wrong. A right vote costs under 1, and a wrong vote over 1.")),
+        (exp(-1 if margin > 0 else 1), _("That uses the vote, +1 or −1. Use the score.")),
     )
 
 
@@ -196,31 +197,26 @@ def training_bound(rng: Random) -> Draft:
         "factor",
         _("By what factor Z does round {m} multiply the mean exponential loss?").format(m=m + 1),
         zs[m],
-        why.format(error=shown(errors[m]), rest=shown(1 - errors[m]), Z=shown(zs[m])),
+        why.format(error=typeset(errors[m]), rest=typeset(1 - errors[m]), Z=typeset(zs[m])),
         _("Z is (1 − e) · exp(−α) + e · exp(α), which at the best α is 2√(e(1 − e))."),
-        [
-            (zs[m] / 2, _("That is the wrong rows' part of Z. The right rows add as much again.")),
-            (zs[m] ** 2 / 2, _("The square root is missing.")),
-        ],
+        (zs[m] / 2, _("That is the wrong rows' part of Z. The right rows add as much again.")),
+        (zs[m] ** 2 / 2, _("The square root is missing.")),
     )
     why = _("The loss starts at 1, and each round multiplies it by its Z: {zs} ≈ **{bound}**.")
     bound_blank = Blank(
         "bound",
         _("What bound does the exponential loss put on the training error after round 3?"),
         prod(zs),
-        why.format(zs=" · ".join(map(shown, zs)), bound=shown(prod(zs))),
+        why.format(zs=" · ".join(map(typeset, zs)), bound=typeset(prod(zs))),
         _("Work out Z = 2√(e(1 − e)) for each round, and multiply all three."),
-        [
-            (zs[-1], _("That is the last round's Z alone. Every round counts.")),
-            (prod(zs) / 8, _("Each Z has a factor of 2.")),
-            (sum(zs), _("Each round multiplies the loss by its Z. Multiply them, and do not add.")),
-        ],
+        (zs[-1], _("That is the last round's Z alone. Every round counts.")),
+        (prod(zs) / 8, _("Each Z has a factor of 2.")),
+        (sum(zs), _("Each round multiplies the loss by its Z. Multiply them, and do not add.")),
     )
     text = _(
         "AdaBoost has run for three rounds, and has given each stump its best α. The table shows "
         "each stump's weighted error e, under the weights of its own round."
     )
-    table: list[list[Any]] = [[_("round"), _("weighted error")]]
-    table += [[k, shown(error)] for k, error in enumerate(errors, 1)]
+    table = numbered_table([_("round"), _("weighted error")], map(typeset, errors))
     sketch = Sketch("errors_of_stumps", [list(map(float, errors))])
     return Draft(text, [z_blank, bound_blank], sketch, table)

@@ -8,8 +8,8 @@ import numpy as np
 
 from autograder.exercises.growing.tables import column
 from autograder.exercises.kit import Exercise, all_best, either
-from autograder.exercises.reweighting.common import signs
 from autograder.exercises.reweighting.stumps import stump_errors
+from autograder.exercises.reweighting.weighted_rows import signs
 from autograder.judge.worker.values import OneOf
 from cartlib import adaboost, best_stump, predict_stump, reweight, stump_alpha, weighted_error
 from cartlib.i18n import _

@@ -7,7 +7,7 @@ import numpy as np
 
 from autograder.exercises.growing.tables import column
 from autograder.exercises.kit import Exercise, all_best, either
-from autograder.exercises.reweighting.common import random_weights, shares, signs
+from autograder.exercises.reweighting.weighted_rows import random_weights, shares, signs
 from cartlib import best_stump, first_best
 from cartlib.i18n import _
 from cartlib.text import number

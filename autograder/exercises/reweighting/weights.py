@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.kit import Exercise, either
-from autograder.exercises.reweighting.common import predictions, shares, signs
+from autograder.exercises.reweighting.weighted_rows import predictions, shares, signs
 from cartlib import reweight
 from cartlib.i18n import _
 from cartlib.text import number

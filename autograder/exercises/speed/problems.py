@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import accumulate
 from random import Random
 
-from autograder.exercises.problem_kit import Blank, Draft, Kind, listed, require, shown
+from autograder.exercises.problem_kit import Blank, Draft, Kind, commas, require, typeset
 from autograder.exercises.stories import number_story
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
@@ -93,16 +93,11 @@ def running_sum_blank(y: list[int], sorted_y: list[int], k: int) -> Blank:
         "running_sum",
         _("What is the running sum S of the targets at k = {k}?").format(k=k),
         right,
-        why.format(y=listed(sorted_y), k=k, S=right),
+        why.format(y=commas(sorted_y), k=k, S=right),
         _("Sort the rows by the feature, keeping each target with its row, and add the first k."),
-        [
-            (sum(y[:k]), _("That is the table's own order. Sort the rows by the feature first.")),
-            (
-                sum(sorted(y)[:k]),
-                _("You sorted the targets by their own size. Sort by the feature."),
-            ),
-            (sum(sorted_y[: k + 1]), _("That is one row too many. Here k counts the rows from 1.")),
-        ],
+        (sum(y[:k]), _("That is the table's own order. Sort the rows by the feature first.")),
+        (sum(sorted(y)[:k]), _("You sorted the targets by their own size. Sort by the feature.")),
+        (sum(sorted_y[: k + 1]), _("That is one row too many. Here k counts the rows from 1.")),
     )
 
 
@@ -114,9 +109,10 @@ def loss_blank(
         name,
         _("What is the loss of the cut at k = {k}?").format(k=cut.k),
         cut.loss,
-        f"{start} {why.format(working=cut.working, loss=shown(cut.loss))}".strip(),
+        f"{start} {why.format(working=cut.working, loss=typeset(cut.loss))}".strip(),
         _("Square each side's sum, divide it by that side's rows, and take both from Q."),
-        [*formula_mistakes(cut), *mistakes],
+        *formula_mistakes(cut),
+        *mistakes,
     )
 
 
@@ -169,7 +165,7 @@ def position_blank(
     real: list[SortedCut], best: SortedCut, careless: SortedCut, x: list[int]
 ) -> Blank:
     lines = [
-        f"- k = {cut.k}, s = {x[cut.k - 1]}: {cut.working} = {shown(cut.loss)}" for cut in real
+        f"- k = {cut.k}, s = {x[cut.k - 1]}: {cut.working} = {typeset(cut.loss)}" for cut in real
     ]
     why = _(
         "A cut is a question only where the column rises. After k rows with the running sum S, the "
@@ -181,13 +177,11 @@ def position_blank(
         best.k,
         why.format(lines="\n".join(lines), k=best.k),
         _("Keep a running sum, and work out the loss wherever the column rises."),
-        [
-            (careless.k, between_equals()),
-            (
-                max(real, key=lambda cut: cut.loss).k,
-                _("That split has the highest loss. The best has the lowest."),
-            ),
-        ],
+        (careless.k, between_equals()),
+        (
+            max(real, key=lambda cut: cut.loss).k,
+            _("That split has the highest loss. The best has the lowest."),
+        ),
         is_count=True,
     )
 
@@ -200,12 +194,10 @@ def threshold_blank(best: SortedCut, x: list[int]) -> Blank:
         s,
         _("The threshold is the value just left of that cut: **{s}**.").format(s=s),
         _("Keep a running sum, and work out the loss wherever the column rises."),
-        [
-            (
-                x[best.k],
-                _("That is the first value beyond the cut. The threshold is the one before it."),
-            )
-        ],
+        (
+            x[best.k],
+            _("That is the first value beyond the cut. The threshold is the one before it."),
+        ),
         is_count=True,
     )
 
@@ -216,7 +208,8 @@ def best_loss_blank(best: SortedCut, careless: SortedCut) -> Blank:
         "loss",
         _("What is the loss of the best split?"),
         best.loss,
-        why.format(working=best.working, loss=shown(best.loss)),
+        why.format(working=best.working, loss=typeset(best.loss)),
         _("Square each side's sum, divide it by that side's rows, and take both from Q."),
-        [(careless.loss, between_equals()), *formula_mistakes(best)],
+        (careless.loss, between_equals()),
+        *formula_mistakes(best),
     )

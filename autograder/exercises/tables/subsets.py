@@ -7,53 +7,10 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.kit import Exercise, all_best, either
-from autograder.judge.bank import Question
 from autograder.judge.worker.values import OneOf
 from cartlib import Label, best_subset, first_best, squared_error
 from cartlib.i18n import _
 from cartlib.text import number
-
-BUS_LINES = Question(
-    "bus_lines",
-    right=1,
-    why="A and C have delays 1 and 2, and B and D have 9 and 8. Each pair costs 0.5.",
-    nudge="Put lines with similar delays together, and add the two groups' squared errors.",
-    wrong={
-        86 / 3: "That is the best that one line against the rest can do. Try two against two.",
-        50: "That is A and B against C and D, which gains nothing. Any two lines may go together.",
-        0.5: "That is one group's squared error. The loss is the sum over both groups.",
-    },
-)
-
-SIX_KINDS = Question(
-    "six_kinds",
-    right=31,
-    why="There are 2⁶ = 64 subsets. Two leave a side empty, and the other 62 come in mirror pairs.",
-    nudge="Each kind goes left or right. Leave out what is no split, and count mirror images once.",
-    wrong={
-        64: "That counts every subset, even the two that leave a side empty.",
-        63: "Both the empty subset and the full one leave a side empty, and mirror images count "
-        "once.",
-        62: "Nearly. Swapping left and right gives the same split, so you have counted each twice.",
-        32: "Nearly. One of those 32 has all six kinds on the same side.",
-        6: "That counts one kind against the rest. A side may also hold two or three kinds.",
-    },
-    is_count=True,
-)
-
-SMALLEST_LEAF = Question(
-    "smallest_leaf",
-    right=40.5,
-    why="Only v against u and w is allowed. It costs 0 + 2 · 4.5² = 40.5, which beats 52.75 for "
-    "no split.",
-    nudge="There are three ways to part u, v and w. Which has two rows on each side?",
-    wrong={
-        52.75: "That is the cost of no split. One split is allowed, though it is no cut of the "
-        "order.",
-        2 / 3: "That split leaves w alone in a leaf of one row, which is not allowed.",
-        20.25: "That is the mean squared error of one side. The loss is a sum over rows.",
-    },
-)
 
 NAMES = (
     ["ash", "beech", "elm", "fir", "oak", "pine", "yew"],

@@ -6,40 +6,9 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.kit import Exercise, all_best, either
-from autograder.judge.bank import Question
 from autograder.judge.worker.values import OneOf
 from cartlib import Split, best_surrogate, surrogate_cuts
 from cartlib.i18n import _
-
-ROWS_WITH_NAN = Question(
-    "rows_with_nan",
-    right=3,
-    why="1 and 2 go left, and 4 goes right. NaN is neither ≤ 2 nor > 2, so two rows vanish.",
-    nudge="Go through the five values. For each, is `x <= 2` true? Is `x > 2` true?",
-    wrong={
-        5: "That is what the author hoped for. But what does a comparison with NaN give?",
-        7: "NaN is not on both sides. Every comparison of order with it is False.",
-        2: "That is the left side alone, or the number of rows lost. The code prints both sides' "
-        "total.",
-    },
-    is_count=True,
-)
-
-AGREEING_ROWS = Question(
-    "agreeing_rows",
-    right=5,
-    why="Penguins 1, 2 and 3 go left both times, and 5 and 7 go right both times.",
-    nudge="For each penguin with both values, compare the side that each question gives.",
-    wrong={
-        6: "Penguin 4 has no depth and penguin 8 no flipper, so neither agrees. Nor does penguin "
-        "6.",
-        7: "A penguin with a gap in either column cannot agree. Look at penguin 6 too.",
-        1: "This cut is flipped: the deep bills go left.",
-        5 / 6: "Give the number of penguins. A share of the known rows would flatter a column full "
-        "of gaps.",
-    },
-    is_count=True,
-)
 
 GAP = np.nan
 TINY_TABLES = (  # The columns, and a threshold in the first.

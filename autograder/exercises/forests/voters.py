@@ -1,13 +1,9 @@
-"""Small trees to make forests of, and how to tell that two summaries show the same mistake."""
+"""Small trees to make forests of, and their labels."""
 
 from collections.abc import Sequence
-from math import inf
-from typing import Any
 
 import numpy as np
 
-from autograder.judge.matching import matches
-from autograder.judge.worker.values import Between, OneOf
 from cartlib import Label, Node, Split, gini_cost, majority_class
 
 LABELS: tuple[list[Label], ...] = (["no", "yes"], [0, 1], [-1, 7, 3], ["ash", "birch", "elm"])
@@ -33,22 +29,3 @@ def random_voter(columns: Sequence[int], labels: list[Label], rng: np.random.Gen
     first, second, third = rng.permutation(labels).tolist()[:2] + [labels[-1]]
     low, high = int(rng.integers(2, 5)), int(rng.integers(5, 8))
     return fork(j, high, stump(k, low, first, second), leaf(third))
-
-
-def same_first_fault(facts: Any, right: dict[str, Any]) -> Any:
-    """All summaries that first go wrong where `facts` does. The later facts are left to chance."""
-    if not isinstance(facts, dict):
-        return facts
-    alike, is_sound = {}, True
-    for fact, value in facts.items():
-        if not is_sound:
-            alike[fact] = any_like(value)
-        elif is_sound := matches(right[fact], value, 1e-9):
-            alike[fact] = OneOf([value, right[fact]])
-        else:
-            alike[fact] = value
-    return alike
-
-
-def any_like(value: Any) -> Any:
-    return [any_like(part) for part in value] if isinstance(value, list) else Between(-inf, inf)
