@@ -1,5 +1,6 @@
 """A pattern: a sentence, and the claim that it makes about every answer of a function."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,11 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from autograder.judge.explaining.counterexample import Example
-from autograder.judge.matching import Difference, differences, tied
+from autograder.judge.matching import differences
 from autograder.judge.worker.values import Raised
 
 MIN_FRESH = 2
 """How many fresh cases must bear a claim out, on each side of the line that it draws."""
+MIN_TOSSES = 8
+"""How many answers must show what luck gives half of the time, such as "too large"."""
 
 
 @dataclass(frozen=True)
@@ -27,11 +30,6 @@ class Answer(Example):
         return isinstance(self.yours, Raised)
 
     @cached_property
-    def options(self) -> list[Any]:
-        """The right answers, which are several if they tie."""
-        return tied(self.case.right)
-
-    @cached_property
     def numbers(self) -> tuple[np.ndarray, np.ndarray] | None:
         """The right numbers and the student's, if there are as many of each."""
         yours, right = as_numbers(self.yours), as_numbers(self.case.right)
@@ -40,10 +38,12 @@ class Answer(Example):
             return None
         return right.ravel(), yours.ravel()
 
-    def differences(self) -> Iterable[Difference]:
+    def is_wrong_only_at(self, paths: str) -> bool:
+        """Does the path of each wrong part, such as "[1].left.n", match a regular expression?"""
         if self.is_right:  # To match a large tree with ties again would be slow.
-            return []
-        return differences(self.case.right, self.yours, self.case.tolerance)
+            return True
+        found = differences(self.case.right, self.yours, self.case.tolerance)
+        return all(re.fullmatch(paths, difference.path) for difference in found)
 
 
 class Pattern(NamedTuple):

@@ -5,7 +5,7 @@ import numpy as np
 from autograder.judge.attempt import Attempt, Diagnosis
 from autograder.judge.bank import KnownMistake
 from autograder.judge.explaining import slips
-from autograder.judge.explaining.shapes import wrong_shape
+from autograder.judge.explaining.shapes import returned_function, wrong_shape
 from autograder.judge.matching import matches, settled
 from autograder.judge.worker.values import OneOf, Raised
 from cartlib.i18n import _
@@ -26,10 +26,8 @@ def diagnose(attempt: Attempt) -> Diagnosis | None:
         slips.no_return,
         known_mistake,
         slips.changed_input,
-        slips.stopped,
-        slips.misspelt,
-        slips.unset_variable,
-        slips.changed_node,
+        slips.familiar_error,
+        returned_function,
         slips.used_none,
         wrong_shape,
         slips.unused_parameter,

@@ -15,6 +15,8 @@ from cartlib.tree import Limits, Split, Tree
 
 MAX_ITEMS, MAX_LINES, WIDTH = 24, 32, 400
 MAX_CODE = 350
+MAX_QUOTED = 40
+"""The most characters in an answer that is quoted in a sentence."""
 
 
 def show(value: Any, digits: int = 4) -> str:

@@ -1,17 +1,22 @@
 """Answers of the wrong kind, such as a `Split` for a pair. Their content is not looked at."""
 
+import re
 from collections.abc import Mapping, Set
 from typing import Any
 
 from autograder.judge.attempt import Attempt, Diagnosis
-from autograder.judge.explaining.formatting import show
+from autograder.judge.explaining.formatting import MAX_QUOTED, show
 from autograder.judge.matching import settled
 from autograder.judge.worker.values import Between, FromTuple, Opaque, Raised
 from cartlib.i18n import _
 from cartlib.tree import Split, Tree
 
-MAX_LENGTH = 40
-"""The most characters in a right answer that is quoted in a sentence."""
+
+def returned_function(attempt: Attempt) -> Diagnosis | None:
+    answer = attempt.answers[attempt.failed[0]]
+    is_function = isinstance(answer, Opaque) and re.search("function|method", answer.kind)
+    text = _("You returned a function, not its result. Call it, as in `y.mean()`.")
+    return Diagnosis("returns_function", text) if is_function else None
 
 
 def wrong_shape(attempt: Attempt) -> Diagnosis | None:
@@ -34,23 +39,24 @@ def wrong_shape(attempt: Attempt) -> Diagnosis | None:
         return Diagnosis("no_return", text, k)
     right = next(right for right in [rights[k], *rights] if right not in (None, []))
     text = _("Your function returns {yours}, but it must return {right}.")
-    if len(show(right)) <= MAX_LENGTH and not isinstance(right, Tree):
+    if len(show(right)) <= MAX_QUOTED and not isinstance(right, Tree):
         text = _("Your function returns {yours}, but it must return {right}, such as `{example}`.")
-    wanted = kind(right)
+    wanted = kind_in_words(right)
     if attempt.bank.split and isinstance(right, tuple) and len(right) == 2:
         wanted = _("a pair of the column's number and the value to split at")
-    text = text.format(yours=kind(yours), right=wanted, example=show(right))
+    text = text.format(yours=kind_in_words(yours), right=wanted, example=show(right))
     return Diagnosis("wrong_shape", text, k)
 
 
 def not_a_list(attempt: Attempt) -> Diagnosis | None:
-    """A random function's right answers are known only by their summary, but each answer is a
-    list."""
+    """A random function's answers are known only by their summary, but each must be a list."""
     yours = attempt.answers[attempt.failed[0]]
     if isinstance(yours, Mapping | list | Raised):
         return None
     text = _("Your function returns {yours}, but it must return {right}.")
-    return Diagnosis("wrong_shape", text.format(yours=kind(yours), right=_("a list or an array")))
+    return Diagnosis(
+        "wrong_shape", text.format(yours=kind_in_words(yours), right=_("a list or an array"))
+    )
 
 
 def fits(right: Any, yours: Any) -> bool:
@@ -70,7 +76,7 @@ def fits(right: Any, yours: Any) -> bool:
     return isinstance(yours, type(right))
 
 
-def kind(value: Any) -> str:
+def kind_in_words(value: Any) -> str:
     match value:
         case None:
             return "`None`"
@@ -93,5 +99,5 @@ def kind(value: Any) -> str:
         case [list() as row, *_rest] if not isinstance(row, FromTuple):
             return _("a table of rows and columns")
         case [first, *_rest]:
-            return _("a list or an array that starts with {item}").format(item=kind(first))
+            return _("a list or an array that starts with {item}").format(item=kind_in_words(first))
     return _("an empty list")

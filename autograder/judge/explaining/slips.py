@@ -13,7 +13,6 @@ from autograder.judge.worker.values import (
     TIMEOUT,
     TOO_MANY_SUMS,
     WITHHELD,
-    Opaque,
     Raised,
 )
 from cartlib.i18n import _
@@ -114,84 +113,83 @@ def changed_input(attempt: Attempt) -> Diagnosis | None:
     return Diagnosis("changes_input", text.format(name=attempt.bank.parameters[position]))
 
 
-def stopped(attempt: Attempt) -> Diagnosis | None:
-    error = attempt.first_error
-    is_last = attempt.failed[0] == len(attempt.bank.cases) - 1
-    if error.kind in (TIMEOUT, TOO_MANY_SUMS) and attempt.bank.too_slow and is_last:
-        return Diagnosis("too_slow", attempt.bank.too_slow)
-    return {
-        TIMEOUT: Diagnosis(
-            "endless_loop", _("Look for an endless loop: one whose condition never changes.")
-        ),
-        CRASH: Diagnosis(
-            "ends_python",
-            _("A function must return its answer. It may not end Python or fill the disk."),
-        ),
-        "RecursionError": Diagnosis(
-            "endless_recursion",
-            _(
-                "The function calls itself without end. Each call must get a smaller problem, and "
-                "the smallest must be answered without another call."
-            ),
-        ),
-        "MemoryError": Diagnosis(
-            "too_much_memory", _("Look for a list or an array that grows without end.")
-        ),
-        "NotImplementedError": Diagnosis(
-            "unfinished",
-            _(
-                "A `raise NotImplementedError()` from a blank is still there. Put your own code "
-                "in its place."
-            ),
-        ),
-    }.get(error.kind)
-
-
-def misspelt(attempt: Attempt) -> Diagnosis | None:
-    """Slips of notation, about which Python's own message says little."""
-    error, answer = attempt.first_error, attempt.answers[attempt.failed[0]]
-    if re.search(r"bitwise_xor|for \^", error.message):
-        return Diagnosis("caret_for_power", _("In Python a power is written `x**2`, not `x^2`."))
-    if "not callable" in error.message and re.search(r"\.is_leaf\(", error.line):
-        return Diagnosis("calls_is_leaf", _("`is_leaf` is a value. Write it without brackets."))
-    if re.match(r"'tuple' object has no attribute '(is_leaf|split|left|value)'", error.message):
-        text = _("That is a pair, not a tree. Unpack it first, as in `alpha, tree = pair`.")
-        return Diagnosis("pair_for_tree", text)
-    if isinstance(answer, Opaque) and re.search("function|method", answer.kind):
-        text = _("You returned a function, not its result. Call it, as in `y.mean()`.")
-        return Diagnosis("returns_function", text)
+def familiar_error(attempt: Attempt) -> Diagnosis | None:
+    """Advice on an error or a limit that has one usual cause, and whose message says little."""
+    error, bank = attempt.first_error, attempt.bank
+    is_last = attempt.failed[0] == len(bank.cases) - 1
+    if error.kind in (TIMEOUT, TOO_MANY_SUMS) and bank.too_slow and is_last:
+        return Diagnosis("too_slow", bank.too_slow)
+    for (name, pattern), advice in advice_on_errors().items():
+        if found := re.match(pattern, f"{error.kind}: {error.message} @ {error.line}"):
+            return Diagnosis(name, advice.format(*found.groups()))
     return None
 
 
-def changed_node(attempt: Attempt) -> Diagnosis | None:
-    error = attempt.first_error
-    is_frozen = error.kind == "FrozenInstanceError" or "'mappingproxy' object" in error.message
-    text = _(
-        "A node or a split cannot be changed once it is made. Work out its parts first, and then "
-        "make a new one, as with `Node(n, value, cost, split, left, right)`, "
-        "`node.with_children(...)` or `node.as_leaf()`."
-    )
-    return Diagnosis("changes_node", text) if is_frozen else None
+def advice_on_errors() -> dict[tuple[str, str], str]:
+    """Advice by a slip's name, and by a pattern for the start of "KIND: MESSAGE @ LINE"."""
+    return {
+        ("endless_loop", f"{TIMEOUT}:"): _(
+            "Look for an endless loop: one whose condition never changes."
+        ),
+        ("ends_python", f"{CRASH}:"): _(
+            "A function must return its answer. It may not end Python or fill the disk."
+        ),
+        ("endless_recursion", "RecursionError:"): _(
+            "The function calls itself without end. Each call must get a smaller problem, and "
+            "the smallest must be answered without another call."
+        ),
+        ("too_much_memory", "MemoryError:"): _(
+            "Look for a list or an array that grows without end."
+        ),
+        ("unfinished", "NotImplementedError:"): _(
+            "A `raise NotImplementedError()` from a blank is still there. Put your own code in "
+            "its place."
+        ),
+        ("caret_for_power", r".*(bitwise_xor|for \^).* @ "): _(
+            "In Python a power is written `x**2`, not `x^2`."
+        ),
+        ("calls_is_leaf", r".*not callable.*\.is_leaf\("): _(
+            "`is_leaf` is a value. Write it without brackets."
+        ),
+        ("pair_for_tree", r"\w+: 'tuple' object has no attribute '(is_leaf|split|left|value)'"): _(
+            "That is a pair, not a tree. Unpack it first, as in `alpha, tree = pair`."
+        ),
+        ("wrong_unpacking", r"ValueError: (too many|not enough) values to unpack"): _(
+            "This line gives several names a value each, as in `a, b = pair`, but there are more "
+            "or fewer values than names. Print what the values come from, to see what it holds."
+        ),
+        ("unset_variable", r"UnboundLocalError: .*?'(\w+)'"): _(
+            "This line uses `{0}` before your function has given it a value. Give it one first, "
+            "before any loop or `if` that changes it."
+        ),
+        ("changes_node", r"FrozenInstanceError:|.*'mappingproxy' object"): _(
+            "A node or a split cannot be changed once it is made. Work out its parts first, and "
+            "then make a new one, as with `Node(n, value, cost, split, left, right)`, "
+            "`node.with_children(...)` or `node.as_leaf()`."
+        ),
+    }
 
 
 def used_none(attempt: Attempt) -> Diagnosis | None:
-    """A method that works in place is taken to return its result."""
+    """The result of a method that works in place is assigned, returned or passed on."""
     function = definition(attempt)
     nodes = list(ast.walk(function)) if function else []
     values = [node.value for node in nodes if isinstance(node, ast.Assign | ast.Return)]
-    for call in (node for node in nodes if isinstance(node, ast.Call)):
-        values += call.args
-    for value in values:
-        match value:
-            case ast.Call(ast.Attribute(owner, method), arguments) if IN_PLACE.get(method) == len(
-                arguments
-            ) and ast.unparse(owner) not in ("np", "numpy"):
-                text = _(
-                    "`{call}` works in place and returns None, and your code uses that None. Call "
-                    "it on a line of its own, and then use the list or the array that it changed."
-                )
-                return Diagnosis("uses_none", text.format(call=ast.unparse(value)))
-    return None
+    values += [value for node in nodes if isinstance(node, ast.Call) for value in node.args]
+    call = next(filter(works_in_place, values), None)
+    text = _(
+        "`{call}` works in place and returns None, and your code uses that None. Call it on a "
+        "line of its own, and then use the list or the array that it changed."
+    )
+    return Diagnosis("uses_none", text.format(call=ast.unparse(call))) if call else None
+
+
+def works_in_place(value: ast.expr | None) -> bool:
+    match value:
+        case ast.Call(ast.Attribute(owner, method), arguments):
+            is_numpys = ast.unparse(owner) in ("np", "numpy")
+            return IN_PLACE.get(method) == len(arguments) and not is_numpys
+    return False
 
 
 def unused_parameter(attempt: Attempt) -> Diagnosis | None:
@@ -228,14 +226,3 @@ def missing_name(attempt: Attempt) -> Diagnosis | None:
             "value first."
         )
     return Diagnosis("unknown_name", text.format(name=error.name)) if error.name else None
-
-
-def unset_variable(attempt: Attempt) -> Diagnosis | None:
-    error = attempt.first_error
-    if error.kind != "UnboundLocalError" or not (name := re.search(r"'(\w+)'", error.message)):
-        return None
-    text = _(
-        "This line uses `{name}` before your function has given it a value. Give it one first, "
-        "before any loop or `if` that changes it."
-    )
-    return Diagnosis("unset_variable", text.format(name=name[1]))
