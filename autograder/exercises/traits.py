@@ -13,7 +13,6 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from autograder.judge.explaining.formatting import show
-from autograder.judge.explaining.oddities import tree_height
 from autograder.judge.explaining.relations import split_parts
 from autograder.judge.matching import settled, tied
 from cartlib import Limits, MultiNode, Node, Split, link_strength
@@ -50,6 +49,14 @@ def traits(reference: Callable[..., Any], arguments: Sequence[Any], right: Any) 
 def distinct(values: np.ndarray) -> int:
     """How many different values there are. A gap is no value."""
     return len({value for value in values.tolist() if value == value})
+
+
+def tree_height(tree: Tree) -> int:
+    """The most questions that a row can be asked."""
+    level, height = [tree], 0
+    while level := [child for node in level for _answer, child in node.branches]:
+        height += 1
+    return height
 
 
 def has_repeats(values: np.ndarray) -> bool:

@@ -6,6 +6,7 @@ import re
 
 from autograder.judge.attempt import Attempt, Diagnosis
 from autograder.judge.explaining import notation
+from autograder.judge.explaining.formatting import WIDTH
 from autograder.judge.reading.statements import Kind, statements
 from autograder.judge.worker.values import (
     CRASH,
@@ -119,8 +120,9 @@ def familiar_error(attempt: Attempt) -> Diagnosis | None:
     is_last = attempt.failed[0] == len(bank.cases) - 1
     if error.kind in (TIMEOUT, TOO_MANY_SUMS) and bank.too_slow and is_last:
         return Diagnosis("too_slow", bank.too_slow)
+    text = f"{error.kind}: {error.message} @ {error.line[:WIDTH]}"
     for (name, pattern), advice in advice_on_errors().items():
-        if found := re.match(pattern, f"{error.kind}: {error.message} @ {error.line}"):
+        if found := re.match(pattern, text, re.DOTALL):
             return Diagnosis(name, advice.format(*found.groups()))
     return None
 
