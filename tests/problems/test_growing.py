@@ -30,7 +30,7 @@ def test_best_question():
         expected = threshold, category, cost(rows) - min(threshold, category)
         assert [question.right for question in problem.questions] == [*map(float, expected)]
         assert "Gini index" in problem.questions[0].wrong[float(threshold / len(rows))]
-        assert "dearest" in problem.questions[1].wrong[float(max(losses(rows, 2, operator.eq)))]
+        assert "costliest" in problem.questions[1].wrong[float(max(losses(rows, 2, operator.eq)))]
         wins_by_threshold += threshold < category
     assert 60 < wins_by_threshold < 140
 
