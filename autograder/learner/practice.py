@@ -19,7 +19,7 @@ from autograder.judge.subscripts import typeset_text
 from autograder.learner.practice_record import check_answers, mastery_in, record_try
 from autograder.problems import display as pages
 from autograder.syllabus import LESSONS, exercises
-from cartlib.draw.sliders import Live
+from cartlib.draw.sliders import WidgetWithStill
 from cartlib.i18n import _, get_language
 
 SEEDS = 10**6
@@ -86,7 +86,7 @@ class Practice:
         html = "".join([top, *pages.prompts(statement), foot])
         still = RichText(html, "\n\n".join(filter(None, lines)))
         note = _("The answer boxes ended with their kernel. The last line brings them back.")
-        display(Live(Form(self, top, foot).widget, still, note))
+        display(WidgetWithStill(Form(self, top, foot).widget, still, note))
 
     def _ipython_display_(self) -> None:
         """`practice` has shown the problem already."""

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from cartlib.draw.plotting import ProblemTable, panels, plot_numbered, plot_series, shared_legend
 from cartlib.draw.regression import plot_residuals
 from cartlib.graphics.figures import figure, render, styled
-from cartlib.graphics.palette import BLUE, GREY, MARKERS, ORANGE, RED, tint
+from cartlib.graphics.palette import BLUE, GREY, ORANGE, RED, tint
 from cartlib.graphics.picture import Picture
 from cartlib.i18n import _
 from cartlib.text import number
@@ -25,13 +26,8 @@ __all__ = [
 ]
 
 
-def plot_sum(ax: Axes, x: np.ndarray, predicted: Any) -> None:
-    """A prediction as steps. A threshold is an observed value, so each step ends at its row."""
-    order = np.argsort(x)
-    ax.step(x[order], np.array(predicted, dtype=float)[order], where="pre", color=RED)
-
-
 def plot_stump(ax: Axes, x: np.ndarray, residuals: np.ndarray, stump: Node) -> None:
+    """The residuals on each side of a stump, around that side's leaf."""
     s = float(stump.split.threshold)
     ax.axhline(0, color=tint(GREY, 0.6), linewidth=0.8)
     left, right = (x <= s, (x.min() - 0.4, s + 0.4)), (x > s, (s + 0.6, x.max() + 0.4))
@@ -49,7 +45,7 @@ def rounds_of_boosting(
 
     x must rise in steps of 1.
     """
-    rows = -(-len(stumps) // 2)
+    rows = (len(stumps) + 1) // 2
     fig, axes = figure(rows, 4, size=(9.6, 2.1 * rows), sharex=True)
     pairs = [*axes[:, :2], *axes[:, 2:]]  # Down the left half, and then down the right.
     residuals = y - np.array(sums, dtype=float)
@@ -74,13 +70,14 @@ def rounds_of_boosting(
 def sums_of_trees(
     x: np.ndarray, y: np.ndarray, sums: Mapping[str, Any], names: Sequence[str]
 ) -> Picture:
-    """The rows, and a panel for each named prediction of them. `names` are x's and y's."""
-    fig, axes = figure(1, len(sums), size=(9.4, 3), sharey=True, squeeze=False)
-    for ax, (title, predicted) in zip(axes.flat, sums.items(), strict=True):
+    """A panel for each named prediction, drawn over the rows. `names` are x's and y's."""
+    fig, axes = panels(len(sums), (9.4, 3), names[1])
+    order = np.argsort(x)
+    for ax, (title, predicted) in zip(axes, sums.items(), strict=True):
         ax.plot(x, y, "o", color=tint(BLUE, 0.6), markersize=3)
-        plot_sum(ax, x, predicted)
+        # A threshold is an observed value, so each step ends at its row.
+        ax.step(x[order], np.array(predicted, dtype=float)[order], where="pre", color=RED)
         ax.set(title=title, xlabel=names[0])
-    axes[0, 0].set_ylabel(names[1])
     alt = _("The rows as points, and the model's prediction as steps: {titles}.")
     return render(fig, alt.format(titles="; ".join(sums)))
 
@@ -90,22 +87,21 @@ def stopping_points(
     training: Mapping[float, Any], validation: Mapping[float, Any], kept: Mapping[float, int]
 ) -> Picture:
     """For each learning rate, both errors by round, and the round that is kept."""
-    fig, axes = figure(1, len(kept), size=(9.4, 3.3), sharey=True, squeeze=False)
-    for ax, (rate, m) in zip(axes.flat, kept.items(), strict=True):
+    fig, axes = panels(len(kept), (9.4, 3.3), _("mean squared error"))
+    for ax, (rate, m) in zip(axes, kept.items(), strict=True):
         held = np.array(validation[rate], dtype=float)
         ax.plot(np.array(training[rate], dtype=float), "--", color=BLUE, label=_("training rows"))
         ax.plot(held, color=ORANGE, label=_("validation rows"))
         ax.plot(m, held[m], "o", color=RED, markersize=7, label=_("the round that is kept"))
         title = _("ν = {rate}: {error:.2f} at round {m}")
         ax.set(title=title.format(rate=number(rate), error=held[m], m=m), xlabel=_("round"))
-    axes[0, 0].set(ylabel=_("mean squared error"), ylim=(0, None))
-    fig.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
-    return render(fig, "; ".join(ax.get_title() for ax in axes.flat))
+    axes[0].set_ylim(0, None)
+    shared_legend(fig, axes[0], "upper")
+    return render(fig, "; ".join(ax.get_title() for ax in axes))
 
 
 def plot_errors(ax: Axes, xs: Sequence[int], errors: Mapping[str, Sequence[float]]) -> None:
-    for (name, values), marker in zip(errors.items(), MARKERS, strict=False):
-        ax.plot(xs, values, marker=marker, markersize=5, label=name)
+    plot_series(ax, xs, errors, size=5)
     ax.set(xticks=xs, ylabel=_("mean squared error"))
     ax.legend()
 
@@ -125,7 +121,7 @@ def error_by_depth(depths: Sequence[int], errors: Mapping[str, Sequence[float]])
 
 
 @styled
-def errors_by_round(table: Sequence[Sequence[Any]]) -> Picture:
+def errors_by_round(table: ProblemTable) -> Picture:
     """A problem's table of errors, whose first column is the round."""
     (xlabel, *names), *rows = table
     rounds, *columns = zip(*rows, strict=True)
@@ -136,15 +132,13 @@ def errors_by_round(table: Sequence[Sequence[Any]]) -> Picture:
 
 
 @styled
-def rows_and_sum(table: Sequence[Sequence[Any]]) -> Picture:
+def rows_and_sum(table: ProblemTable) -> Picture:
     """A problem's numbered rows, from a table of a feature, the target and the sum so far."""
     (_row, feature, target, name), *rows = table
     numbers, x, y, predicted = np.array(rows).T
     fig, ax = figure(size=(3.8, 3.1))
     ax.hlines(predicted, x - 0.4, x + 0.4, color=RED, linewidth=2, label=name, zorder=1)
-    ax.plot(x, y, "o", color=BLUE, markerfacecolor=tint(BLUE), markersize=11)
-    for k, *point in zip(numbers, x, y, strict=True):
-        ax.text(*point, str(k), ha="center", va="center_baseline", fontsize=8)
+    plot_numbered(ax, x, y, numbers, size=11)
     ax.set(xlabel=feature, ylabel=target, xticks=np.unique(x), ymargin=0.1)
     ax.locator_params(axis="y", integer=True)
     fig.legend(loc="outside upper center")

@@ -1,13 +1,13 @@
 """The figures of lesson 07: folds, and their errors against α."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
+from cartlib.draw.plotting import ProblemTable
 from cartlib.graphics.figures import figure, log_scale, render, styled
 from cartlib.graphics.palette import BLUE, GREEN, GREY, ORANGE, RED, tint
 from cartlib.graphics.picture import Picture
@@ -16,9 +16,8 @@ from cartlib.text import number
 
 __all__ = ["alpha_ranges", "errors_with_bars", "fold_plan", "fold_staircases", "held_out_misses"]
 
-WIDEST = 2000
-"""The α axis spans at most this factor, so that a few tiny values do not take up most of the
-axis."""
+MAX_ALPHA_RATIO = 2000
+"""The α axis spans at most this factor, or a few tiny values would take up most of the axis."""
 
 
 @styled
@@ -64,7 +63,7 @@ def fold_staircases(
 
     def mark(k: int, text: str, shape: str, colour: str) -> str:
         label = text.format(error=number(errors[k], 3), leaves=number(leaves[k]))
-        ax.plot(middles(edges)[k], errors[k], shape, color=colour, markersize=8, label=label)
+        ax.plot(log_middles(edges)[k], errors[k], shape, color=colour, markersize=8, label=label)
         return label
 
     facts = [mark(best, _("lowest: {error}, with {leaves} leaves"), "o", "black")]
@@ -76,21 +75,21 @@ def fold_staircases(
         facts.append(mark(chosen, _("chosen: {error}, with {leaves} leaves"), "D", RED))
     log_scale(ax, "x")
     ax.set(xlabel="α", ylabel=_("error on held-out rows"))
-    ax.set_xlim(min(edges[best], max(edges[0], edges[-1] / WIDEST)), edges[-1])
+    ax.set_xlim(min(edges[best], max(edges[0], edges[-1] / MAX_ALPHA_RATIO)), edges[-1])
     name_steps(ax, edges, leaves)
     fig.legend(loc="outside right upper")
     alt = _("Each fold's error is a staircase over α, and so is their mean; {facts}.")
     return render(fig, alt.format(facts="; ".join(facts)))
 
 
-def middles(edges: np.ndarray) -> np.ndarray:
+def log_middles(edges: np.ndarray) -> np.ndarray:
     """Where the middle of each step lies on a log scale."""
     return np.exp(np.log(edges[:-1]) + np.diff(np.log(edges)) / 2)
 
 
 def name_steps(ax: Axes, edges: np.ndarray, leaves: np.ndarray) -> None:
     """Give the trees' sizes along the top, as many as there is room for."""
-    places, shown = middles(edges), [len(leaves) - 1]
+    places, shown = log_middles(edges), [len(leaves) - 1]
     for k in reversed(range(len(leaves))):
         if ax.get_xlim()[0] < places[k] < places[shown[-1]] / 1.35:
             shown.append(k)
@@ -112,7 +111,7 @@ def alpha_ranges(starts: Sequence[float]) -> Picture:
 
 
 @styled
-def held_out_misses(table: Sequence[Sequence[Any]]) -> Picture:
+def held_out_misses(table: ProblemTable) -> Picture:
     """A problem's rows, each with its fold, its target and its prediction."""
     (row, _fold, target, prediction), *body = table
     rows, folds, y, predictions = np.array(body).T
@@ -129,7 +128,7 @@ def held_out_misses(table: Sequence[Sequence[Any]]) -> Picture:
 
 
 @styled
-def errors_with_bars(table: Sequence[Sequence[Any]]) -> Picture:
+def errors_with_bars(table: ProblemTable) -> Picture:
     """A problem's subtrees, each with its leaves, its error and its standard error."""
     (leaves, error, _se), *body = table
     sizes, errors, ses = zip(*body, strict=True)

@@ -1,24 +1,20 @@
 """The figures of lesson 03: impurity, and rows regrouping under a question."""
 
-from __future__ import annotations
-
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
+from cartlib.datasets import Table
+from cartlib.draw.plotting import ProblemTable, class_styles, write_on_marker
 from cartlib.graphics.figures import figure, render, styled
 from cartlib.graphics.palette import COLOURS, GREY, MARKERS, RED, tint
 from cartlib.graphics.picture import Picture
 from cartlib.i18n import _
 from cartlib.tree import Label, Split
-
-if TYPE_CHECKING:
-    from cartlib.datasets import Table
 
 __all__ = ["class_bars", "fraction", "impurity_curve", "regrouping", "rows_by_value"]
 
@@ -32,7 +28,7 @@ def fraction(value: float) -> str:
 
 @styled
 def impurity_curve(gini: Impurity, n: int = 10) -> Picture:
-    """The impurity of every mix of two classes in n rows, each drawn as a stack beneath it."""
+    """The impurity of every mix of two classes in n rows, above a stack of each mix's rows."""
     fig, (top, bottom) = figure(2, 1, size=(6, 3.9), sharex=True, height_ratios=(3, 2))
     p = np.linspace(0, 1, 101)
     top.plot(p, 2 * p * (1 - p), color=GREY, label="2p(1 − p)")
@@ -51,7 +47,7 @@ def impurity_curve(gini: Impurity, n: int = 10) -> Picture:
 
 @styled
 def regrouping(table: Table, split: Split, gini: Impurity, index: float) -> Picture:
-    """The rows of a small table in one group, and below it in the two that a question makes."""
+    """The rows of a small table in one group, above the two groups that a question makes."""
     y, question = table.y, split.describe(table.features)
     fig, ax = figure(size=(8, 3.5))
     ax.set(xlim=(-2.8, len(y) + 1.8), ylim=(-1.5, 4.4))
@@ -73,8 +69,8 @@ def regrouping(table: Table, split: Split, gini: Impurity, index: float) -> Pict
     working = f"{' + '.join(terms)} = {fraction(index)} ≈ {float(index):.2f}"
     ax.set_title(f"{question}?", fontsize=13)
     fig.supxlabel(_("Gini index: {working}").format(working=working), fontsize=12)
-    for k, label in enumerate(np.unique(y)):
-        ax.plot([], [], MARKERS[k], color=COLOURS[k], markersize=9, label=label)
+    for label, colour, marker in class_styles(y):
+        ax.plot([], [], marker, color=colour, markersize=9, label=label)
     ax.legend(title=table.target, loc="upper right", borderaxespad=0)
     return render(fig, f"{ax.get_title()} {fig.get_supxlabel()}")
 
@@ -86,7 +82,7 @@ def plot_group(ax: Axes, rows: np.ndarray, classes: np.ndarray, start: int, heig
     for place, row in enumerate(rows, start):
         colour, marker = COLOURS[classes[row]], MARKERS[classes[row]]
         ax.plot(place, height, marker, color=colour, markerfacecolor=tint(colour, 0.5), ms=19)
-        ax.text(place, height, str(row), ha="center", va="center_baseline", fontsize=9)
+        write_on_marker(ax, place, height, row)
 
 
 @styled
@@ -108,7 +104,7 @@ def class_bars(groups: Mapping[str, np.ndarray], gini: Impurity) -> Picture:
 
 
 @styled
-def rows_by_value(table: Sequence[Sequence[Any]]) -> Picture:
+def rows_by_value(table: ProblemTable) -> Picture:
     """A problem's numbered rows, in a group for each value of each feature. The class is last."""
     (_row, *features, target), *rows = table
     labels, classes = np.unique([row[-1] for row in rows], return_inverse=True)
@@ -121,8 +117,8 @@ def rows_by_value(table: Sequence[Sequence[Any]]) -> Picture:
     for height, members in enumerate(groups.values()):
         in_order = np.array(sorted(members, key=classes.__getitem__))
         plot_group(ax, in_order + 1, np.insert(classes, 0, 0), 0, height)  # Rows count from 1.
-    for k, label in enumerate(labels):
-        ax.plot([], [], MARKERS[k], color=tint(COLOURS[k], 0.5), mec=COLOURS[k], ms=9, label=label)
+    for label, colour, marker in class_styles(labels):
+        ax.plot([], [], marker, color=tint(colour, 0.5), mec=colour, ms=9, label=label)
     ax.set(xlim=(-0.7, widest - 0.3), ylim=(len(groups) - 0.5, -0.5), xticks=[], frame_on=False)
     ax.set_yticks(range(len(groups)), list(groups))
     ax.tick_params(length=0)

@@ -1,4 +1,4 @@
-"""The figures of lesson 09: bootstrap samples, votes and importances."""
+"""The figures of lesson 09: bootstrap samples, votes, error rates and importances."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -6,24 +6,26 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
+from matplotlib.ticker import PercentFormatter
 
 from cartlib.datasets import Table
-from cartlib.draw.rates import ROUND_STEPS, plot_rates
-from cartlib.draw.regions import boxes
+from cartlib.draw.plotting import class_styles, plot_series, shared_legend
+from cartlib.draw.regions import leaf_boxes
 from cartlib.graphics.figures import figure, render, styled
-from cartlib.graphics.palette import BLUE, COLOURS, GREY, MARKERS, RED, tint
+from cartlib.graphics.palette import BLUE, COLOURS, GREY, RED, tint
 from cartlib.graphics.picture import Picture
 from cartlib.i18n import _
 from cartlib.text import number
 from cartlib.tree import Node
 
-__all__ = ["bags", "bars_by_feature", "trees_and_votes", "vote_so_far"]
+__all__ = ["bags", "bars_by_feature", "rate_curves", "trees_and_votes", "vote_so_far"]
 
 Vote = Callable[[np.ndarray], Any]
 """From votes[tree, point] to the winner at each point."""
 
 PIXELS = 110
 """How many points across and down a map of the vote has."""
+ROUND_STEPS = (1, 2, 5, 10)
 
 
 @styled
@@ -46,22 +48,21 @@ def bags(samples: Sequence[Sequence[int]], first: int = 0) -> Picture:
     return render(fig, ax.get_title())
 
 
-def raster(root: Node, box: np.ndarray, classes: list[Any]) -> np.ndarray:
+def class_raster(root: Node, box: np.ndarray, classes: list[Any]) -> np.ndarray:
     """(PIXELS²,) The number of the class whose region holds each point of a grid over the box."""
     image = np.zeros((PIXELS, PIXELS), dtype=np.uint8)
-    for node, part in boxes(root, box):
-        if node.is_leaf:
-            edges = np.rint(PIXELS * (part - box[:, :1]) / np.diff(box)).astype(int)
-            image[slice(*edges[1]), slice(*edges[0])] = classes.index(node.value)
+    for leaf, part in leaf_boxes(root, box):
+        edges = np.rint(PIXELS * (part - box[:, :1]) / np.diff(box)).astype(int)
+        image[slice(*edges[1]), slice(*edges[0])] = classes.index(leaf.value)
     return image.ravel()
 
 
 def paint_vote(ax: Axes, trees: Sequence[Node], vote: Vote, table: Table, rows: Any) -> None:
-    """Colour the plane by the trees' vote, and scatter these rows of the table over it."""
+    """Colour the plane by the trees' vote, and scatter the given rows of the table on top."""
     classes, X, y = np.unique(table.y), table.X, table.y
     margin = 0.06 * np.ptp(X, axis=0)
     box = np.column_stack([X.min(axis=0) - margin, X.max(axis=0) + margin])
-    votes = np.array([raster(root, box, classes.tolist()) for root in trees])
+    votes = np.array([class_raster(root, box, classes.tolist()) for root in trees])
     # Most points get the same votes as their neighbours, so each pattern is counted once.
     patterns, inverse = np.unique(votes, axis=1, return_inverse=True)
     winners = classes.searchsorted(list(vote(classes[patterns])))
@@ -75,16 +76,8 @@ def paint_vote(ax: Axes, trees: Sequence[Node], vote: Vote, table: Table, rows: 
         aspect="auto",
         interpolation="nearest",
     )
-    for label, colour, marker in zip(classes, COLOURS, MARKERS, strict=False):
+    for label, colour, marker in class_styles(y):
         ax.plot(*X[rows][y[rows] == label].T, marker, color=colour, markersize=3, label=label)
-
-
-def name_tree(ax: Axes, k: int) -> None:
-    ax.set_title(_("tree {k} and its sample").format(k=k))
-
-
-def name_vote(ax: Axes, k: int) -> None:
-    ax.set_title(_("vote of the first {k}").format(k=k))
 
 
 @styled
@@ -96,13 +89,20 @@ def trees_and_votes(
     for t, k in enumerate(sizes):
         paint_vote(alone[t], [trees[t]], vote, table, samples[t])
         paint_vote(together[t], trees[:k], vote, table, slice(None))
-        name_tree(alone[t], t + 1)
-        name_vote(together[t], k)
+        alone[t].set_title(_("tree {k} and its sample").format(k=t + 1))
+        together[t].set_title(_("vote of the first {k}").format(k=k))
     fig.supxlabel(table.features[0], fontsize=10)
     fig.supylabel(table.features[1], fontsize=10)
-    fig.legend(*together[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    shared_legend(fig, together[0], "upper")
     alt = _("Single trees cut the plane in different ways. Their vote changes less as more join.")
     return render(fig, alt)
+
+
+def plot_rates(ax: Axes, xs: Sequence[float], rates: Mapping[str, Sequence[float]]) -> None:
+    """A line for each named series of rates, on an axis of percents."""
+    plot_series(ax, xs, rates, size=4)
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.locator_params(steps=ROUND_STEPS)
 
 
 @styled
@@ -113,14 +113,13 @@ def vote_so_far(
     errors: Mapping[int, float],
     table: Table,
 ) -> Picture:
-    """The newest tree, the vote of all trees so far, and the vote's place on the curve of
-    errors."""
+    """The newest tree, the vote of all trees so far, and that vote's place on the error curve."""
     fig, (newest, voted, curve) = figure(1, 3, size=(9.4, 3))
     k = len(trees)
     paint_vote(newest, trees[-1:], vote, table, samples[k - 1])
     paint_vote(voted, trees, vote, table, slice(None))
-    name_tree(newest, k)
-    name_vote(voted, k)
+    newest.set_title(_("tree {k} and its sample").format(k=k))
+    voted.set_title(_("vote of the first {k}").format(k=k))
     for ax in (newest, voted):
         ax.set(xlabel=table.features[0], ylabel=table.features[1])
     plot_rates(curve, list(errors), {_("held-out rows"): list(errors.values())})
@@ -152,3 +151,16 @@ def bars_by_feature(
         ax.set(title=title, xlabel=xlabel, xmargin=0.2, ylim=(len(features) - 0.4, -0.6))
         facts.append(f"{title}: {', '.join(map(' '.join, zip(features, labels, strict=True)))}")
     return render(fig, "\n".join(facts))
+
+
+@styled
+def rate_curves(
+    xs: Sequence[float], rates: Mapping[str, Sequence[float]], xlabel: str, ylabel: str
+) -> Picture:
+    """Named series of rates, such as error rates, as lines over the same xs."""
+    fig, ax = figure(size=(7, 3.6))
+    plot_rates(ax, xs, rates)
+    ax.set(xlabel=xlabel, ylabel=ylabel)
+    shared_legend(fig, ax, "upper")
+    ends = "; ".join(f"{name}: {float(values[-1]):.1%}" for name, values in rates.items())
+    return render(fig, f"{ylabel} ({xlabel} = {number(xs[-1])}): {ends}")

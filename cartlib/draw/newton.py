@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
+from cartlib.draw.plotting import panels
 from cartlib.graphics.figures import figure, render, styled
 from cartlib.graphics.palette import BLUE, COLOURS, GREEN, GREY, ORANGE, RED, tint
 from cartlib.graphics.picture import Picture
@@ -30,28 +32,30 @@ def leaf_parabolas(y: np.ndarray, f: np.ndarray, g: Any, h: Any, lam: float, val
     for i, colour in zip(range(len(y)), COLOURS, strict=False):
         rows.plot(steps, parabolas[:, i], color=colour, label=f"y = {y[i]}, f = {number(f[i])}")
         rows.plot(steps, true[:, i], ":", color=colour)
-    rows.set(title=_("each row's parabola, and its true loss (dotted)"), ylim=(-3.5, 3))
+    rows.set_title(_("each row's parabola, and its true loss (dotted)"))
     rows.set_ylabel(_("change in the loss"))
-    plain = parabolas.sum(axis=1, keepdims=True)
+    summed = parabolas.sum(axis=1, keepdims=True)
     total.plot(steps, true.sum(axis=1), ":", color="black", label=_("true loss"))
-    total.plot(steps, plain, "--", color=GREY, label=_("sum of the parabolas"))
-    total.plot(steps, plain + lam * steps**2 / 2, color=RED, label=_("with ½λw² added"))
+    total.plot(steps, summed, "--", color=GREY, label=_("sum of the parabolas"))
+    total.plot(steps, summed + lam * steps**2 / 2, color=RED, label=_("with ½λw² added"))
     total.plot(value, g.sum() * value + (h.sum() + lam) * value**2 / 2, "o", color=RED, ms=8)
     title = _("λ = {lam}: your leaf holds {value:.2f}").format(lam=number(lam), value=value)
-    total.set(title=title, ylim=(-3.5, 3))
+    total.set_title(title)
     for ax in (rows, total):
         zero_line(ax)
-        ax.set_xlabel(_("the leaf's value w"))
-    rows.legend(loc="lower left")
-    total.legend(loc="lower left")
+        ax.set(xlabel=_("the leaf's value w"), ylim=(-3.5, 3))
+        ax.legend(loc="lower left")
     alt = _(
         "Near w = 0, each parabola follows its row's loss. The leaf is at the bottom of the sum."
     )
     return render(fig, f"{alt} {title}")
 
 
-def plot_sums(axes: Sequence[Axes], names: Sequence[str], bin_G: Any, bin_H: Any) -> None:
-    """A bar for each bin's G, above a bar for its H."""
+def bin_bars(
+    names: Sequence[str], bin_G: Any, bin_H: Any, size: tuple[float, float]
+) -> tuple[Figure, Any]:
+    """A figure with a bar for each bin's G, above a bar for its H."""
+    fig, axes = figure(2, size=size, sharex=True, height_ratios=(2, 1))
     places = range(len(names))
     axes[0].bar(places, bin_G, color=[ORANGE if G < 0 else BLUE for G in bin_G])
     axes[1].bar(places, bin_H, color=tint(GREEN, 0.7))
@@ -59,6 +63,7 @@ def plot_sums(axes: Sequence[Axes], names: Sequence[str], bin_G: Any, bin_H: Any
     axes[0].set_ylabel("G")
     axes[1].set_ylabel("H")
     axes[1].set_xticks(places, names)
+    return fig, axes
 
 
 @styled
@@ -66,8 +71,7 @@ def gain_histogram(
     feature: str, tops: np.ndarray, bin_G: np.ndarray, bin_H: np.ndarray, k: Any, gain: Any
 ) -> Picture:
     """A column's histogram, with a line after bin k."""
-    fig, axes = figure(2, size=(8.6, 4), sharex=True, height_ratios=(2, 1))
-    plot_sums(axes, [number(top, 3) for top in tops], bin_G, bin_H)
+    fig, axes = bin_bars([number(top, 3) for top in tops], bin_G, bin_H, size=(8.6, 4))
     for ax in axes:
         ax.axvline(int(k) + 0.5, color=RED, linestyle="--")
     title = _("your best cut: {feature} ≤ {s}, with the gain {gain:.1f}")
@@ -81,9 +85,9 @@ def gain_histogram(
 @styled
 def model_losses(measures: Mapping[str, Mapping[str, tuple[float, float]]]) -> Picture:
     """A panel for each named measure, with each named model's mean and standard error."""
-    fig, axes = figure(1, len(measures), size=(9, 2.5), sharey=True, squeeze=False)
+    fig, axes = panels(len(measures), (9, 2.5))
     facts = []
-    for ax, (measure, models) in zip(axes.flat, measures.items(), strict=True):
+    for ax, (measure, models) in zip(axes, measures.items(), strict=True):
         for place, (name, (mean, error)) in enumerate(models.items()):
             ax.errorbar(mean, place, xerr=error, fmt="o", color=BLUE, capsize=4)
             ax.text(mean, place - 0.18, f"{mean:.3f}", ha="center")
@@ -99,8 +103,7 @@ def sums_by_bin(
     feature: str, names: Sequence[str], bin_G: Sequence[int], bin_H: Sequence[int]
 ) -> Picture:
     """A problem's sums of derivatives as bars."""
-    fig, axes = figure(2, size=(4, 2.9), sharex=True, height_ratios=(2, 1))
-    plot_sums(axes, names, bin_G, bin_H)
+    fig, axes = bin_bars(names, bin_G, bin_H, size=(4, 2.9))
     axes[1].set_xlabel(feature)
     for ax in axes:
         ax.locator_params("y", integer=True)

@@ -6,9 +6,10 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator
 
+from cartlib.draw.plotting import panels, plot_series, write_on_marker
 from cartlib.graphics import svg
 from cartlib.graphics.figures import figure, log_scale, render, styled
-from cartlib.graphics.palette import BLUE, COLOURS, GREY, MARKERS, ORANGE, RED, tint
+from cartlib.graphics.palette import BLUE, COLOURS, GREY, ORANGE, RED, tint
 from cartlib.graphics.picture import Picture
 from cartlib.graphics.trees import tree
 from cartlib.i18n import _
@@ -35,7 +36,7 @@ def numbered_tree(
     title: str = "",
     features: Sequence[str] | None = None,
 ) -> Picture:
-    """A tree with each node's number and cost. Given `strength`, also g, with the weakest lit."""
+    """A tree with each node's number and cost. `strength` adds g, and lights the weakest link."""
     numbers = {id(node): k for k, node in by_number(root).items()}
     links = {node: float(strength(node)) for node in root.inner_nodes()} if strength else {}
 
@@ -45,28 +46,28 @@ def numbered_tree(
 
     weakest = first_best(links)
     picture = tree(root, features, note=note, lit=[weakest] if weakest else [], title=title)
-    listed = "; ".join(f"g({numbers[id(node)]}) = {number(g)}" for node, g in links.items())
-    return Picture(picture.data, f"{picture.alt}\n{listed}".strip())
+    strengths = "; ".join(f"g({numbers[id(node)]}) = {number(g)}" for node, g in links.items())
+    return Picture(picture.data, f"{picture.alt}\n{strengths}".strip())
 
 
 @styled
 def keep_or_cut(branch: Node, alphas: Sequence[float], cost: TreeCost) -> Picture:
     """At each α, the cost of a branch as it is, beside its cost when cut back to a leaf."""
-    fig, axes = figure(1, len(alphas), size=(8.6, 3.2), sharey=True)
+    fig, axes = panels(len(alphas), (8.6, 3.2), _("cost + α × leaves"))
     facts = []
     for ax, alpha in zip(axes, alphas, strict=True):
         kept, cut = (float(cost(option, alpha)) for option in (branch, branch.as_leaf()))
         verdict = _("keep") if kept < cut else _("cut") if cut < kept else _("a tie, so cut")
-        stack(ax, _("as a branch"), branch, alpha, kept)
-        stack(ax, _("as a leaf"), branch.as_leaf(), alpha, cut)
+        plot_cost_bar(ax, _("as a branch"), branch, alpha, kept)
+        plot_cost_bar(ax, _("as a leaf"), branch.as_leaf(), alpha, cut)
         ax.set_title(f"α = {number(alpha)}: {verdict}")
         facts.append(f"{ax.get_title()} ({number(kept)}, {number(cut)})")
-    axes[0].set(ylabel=_("cost + α × leaves"), ylim=(0, 1.08 * axes[0].get_ylim()[1]))
+    axes[0].set_ylim(0, 1.08 * axes[0].get_ylim()[1])
     alt = _("Stacked bars of the cost as a branch and as a leaf: {facts}.")
     return render(fig, alt.format(facts="; ".join(facts)))
 
 
-def stack(ax: Axes, name: str, node: Node, alpha: float, total: float) -> None:
+def plot_cost_bar(ax: Axes, name: str, node: Node, alpha: float, total: float) -> None:
     """One bar: a block for each leaf's cost, and then one for each leaf's price."""
     leaves = [t for t in node.walk() if t.is_leaf]
     blocks = [(float(t.cost), number(t.cost), BLUE) for t in leaves]
@@ -79,7 +80,7 @@ def stack(ax: Axes, name: str, node: Node, alpha: float, total: float) -> None:
     ax.bar_label(bar, [number(total)], padding=2, fontsize=12)
 
 
-def skeleton(ax: Axes, full: Node, subtree: Node, colour: str) -> None:
+def plot_subtree(ax: Axes, full: Node, subtree: Node, colour: str) -> None:
     """A subtree's numbered nodes, over a faint outline of the nodes that have been cut away."""
     places = {k: (x, -k.bit_length()) for x, k in enumerate(by_number(full))}
     kept = by_number(subtree)
@@ -90,38 +91,38 @@ def skeleton(ax: Axes, full: Node, subtree: Node, colour: str) -> None:
             ax.plot(*ends, "-" if k in kept else ":", color=ink, linewidth=1, zorder=1)
         fill = tint(colour, 0.55) if k in kept and kept[k].is_leaf else "white"
         ax.plot(*place, "o", markersize=18, color=fill, markeredgecolor=ink, clip_on=False)
-        ax.text(*place, str(k), ha="center", va="center_baseline", fontsize=9, color=ink)
+        write_on_marker(ax, *place, k, color=ink)
     ax.margins(0.12)
     ax.set_axis_off()
 
 
-def name_of(k: int, subtree: Node) -> str:
+def tree_name(k: int, subtree: Node) -> str:
     return _("root alone") if subtree.is_leaf else f"T{k}"
 
 
-def colour_of(k: int) -> str:
+def tree_colour(k: int) -> str:
     return COLOURS[k % len(COLOURS)]
 
 
 def nested_trees(sequence: Sequence[tuple[float, Node]]) -> Picture:
     """The trees of a short pruning sequence side by side, each with its range of α.
 
-    It is an SVG, so that the site can draw it from a learner's own sequence.
+    The picture is an SVG, so that the site can draw it from a learner's own sequence.
     """
     ends = [number(float(alpha)) for alpha, _tree in sequence] + ["∞"]
-    full, panels, ranges = by_number(sequence[0][1]), [], []
+    full, parts, ranges = by_number(sequence[0][1]), [], []
     room, height = 16 * len(full) + 40, 44 * max(full).bit_length() + 48
     for k, (_alpha, subtree) in enumerate(sequence):
-        name, span = name_of(k, subtree), f"{ends[k]} ≤ α < {ends[k + 1]}"
+        name, span = tree_name(k, subtree), f"{ends[k]} ≤ α < {ends[k + 1]}"
         heading = svg.text(name, room / 2, 18, 15) + svg.text(span, room / 2, 38, 14)
-        panels.append(svg.moved(heading + outline(full, subtree, colour_of(k)), k * room, 0))
+        parts.append(svg.moved(heading + subtree_svg(full, subtree, tree_colour(k)), k * room, 0))
         ranges.append(f"{name}: {span}")
     alt = _("Each tree is the one before it, cut back. {ranges}.").format(ranges="; ".join(ranges))
-    return Picture(svg.document("".join(panels), room * len(sequence), height), alt)
+    return Picture(svg.document("".join(parts), room * len(sequence), height), alt)
 
 
-def outline(full: dict[int, Node], subtree: Node, colour: str) -> str:
-    """The picture of `skeleton`, in SVG."""
+def subtree_svg(full: dict[int, Node], subtree: Node, colour: str) -> str:
+    """The same picture as `plot_subtree` makes, in SVG."""
     places = {k: (28 + 16 * x, 22 + 44 * k.bit_length()) for x, k in enumerate(full)}
     kept, branches, nodes = by_number(subtree), "", ""
     for k, (x, y) in places.items():
@@ -152,20 +153,21 @@ def cost_lines(
             ax.plot(alpha, lowest, "o", color=RED, markersize=8, clip_on=False, zorder=5)
     near.set_ylabel(_("cost + α × leaves"))
     far.legend(loc="lower right", fontsize=9, frameon=True, framealpha=1, edgecolor="white")
-    skeleton(beside, trees[0], best, colour_of(k))
+    plot_subtree(beside, trees[0], best, tree_colour(k))
     title = _("At α = {alpha}: {name},\nwith a total of {cost}")
-    beside.set_title(title.format(alpha=number(alpha), name=name_of(k, best), cost=number(lowest)))
+    title = title.format(alpha=number(alpha), name=tree_name(k, best), cost=number(lowest))
+    beside.set_title(title)
     alt = _("One straight line for each tree. The lowest line changes at α = {corners}.")
     corners = ", ".join(map(number, starts[1:]))
-    return render(fig, f"{alt.format(corners=corners)} {' '.join(beside.get_title().split())}")
+    return render(fig, f"{alt.format(corners=corners)} {' '.join(title.split())}")
 
 
 def envelope(ax: Axes, starts: list[float], trees: list[Node], end: float, cost: TreeCost) -> None:
     """Each tree's line up to α = end, drawn thick where it is the lowest."""
     for k, (subtree, start, stop) in enumerate(zip(trees, starts, [*starts[1:], end], strict=True)):
-        for span, width, label in (((0, end), 1, None), ((start, stop), 4, name_of(k, subtree))):
+        for span, width, label in (((0, end), 1, None), ((start, stop), 4, tree_name(k, subtree))):
             heights = [float(cost(subtree, alpha)) for alpha in span]
-            ax.plot(span, heights, color=colour_of(k), linewidth=width, label=label)
+            ax.plot(span, heights, color=tree_colour(k), linewidth=width, label=label)
         ax.vlines(start, 0, float(cost(subtree, start)), GREY, ":", linewidth=1)
     top = min(float(cost(subtree, end)) for subtree in trees)
     ax.set(xlim=(0, end), ylim=(0.9 * float(cost(trees[0], 0)), 1.08 * top))
@@ -178,8 +180,8 @@ def error_by_leaves(
     """Each named series of errors against the trees' sizes. `chosen` indexes a tree to mark."""
     fig, ax = figure()
     facts = []
-    for (label, series), marker in zip(errors.items(), MARKERS, strict=False):
-        ax.plot(leaves, series, marker=marker, markersize=3, label=label)
+    plot_series(ax, leaves, errors, size=3)
+    for label, series in errors.items():
         lowest, size = min(zip(map(float, series), leaves, strict=True))
         fact = _("On {rows} it is lowest, {error}, with {leaves} leaves.")
         facts.append(fact.format(rows=label, error=number(lowest, 3), leaves=number(size)))

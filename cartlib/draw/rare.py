@@ -9,7 +9,8 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from cartlib.datasets import Table
-from cartlib.draw.regions import boxes, rectangle
+from cartlib.draw.plotting import ProblemTable, panels
+from cartlib.draw.regions import leaf_boxes, rectangle, visible_box
 from cartlib.graphics.figures import figure, render, styled
 from cartlib.graphics.palette import BLUE, GREY, MARKERS, ORANGE, RED, tint
 from cartlib.graphics.picture import Picture
@@ -30,36 +31,29 @@ __all__ = [
 @styled
 def flagged_regions(table: Table, trees: Mapping[str, Node], cut_off: float = 0.5) -> Picture:
     """A table's rows over each named tree's regions, shaded where the value is over the cut-off."""
-    size = (2.2 + 3.7 * len(trees), 3.9)
-    fig, axes = figure(1, len(trees), size, sharex=True, sharey=True, squeeze=False)
+    fig, axes = panels(len(trees), (2.2 + 3.7 * len(trees), 3.9), table.features[1], sharex=True)
     facts = []
-    for ax, (name, root) in zip(axes[0], trees.items(), strict=True):
+    for ax, (name, root) in zip(axes, trees.items(), strict=True):
         ax.plot(*table.X[table.y == 0].T, ".", color=tint(BLUE, 0.6), ms=2, label=_("class 0"))
         ax.plot(*table.X[table.y == 1].T, "s", color=ORANGE, ms=3.5, mec="black", mew=0.4)
         ax.lines[-1].set_label(_("class 1, the rare one"))
-        ax.set(title=name, xlabel=table.features[0], xlim=ax.get_xlim(), ylim=ax.get_ylim())
+        ax.set(title=name, xlabel=table.features[0])
         flags = []
-        for node, box in boxes(root, np.array([ax.get_xlim(), ax.get_ylim()])):
-            if node.is_leaf:
-                flags.append(float(node.value) > cut_off)
-                fill = tint(ORANGE, 0.3) if flags[-1] else "white"
-                ax.add_artist(rectangle(box, facecolor=fill, zorder=0))
-                ax.add_artist(rectangle(box, fill=False, edgecolor=GREY, zorder=3))
+        for leaf, box in leaf_boxes(root, visible_box(ax)):
+            flags.append(float(leaf.value) > cut_off)
+            fill = tint(ORANGE, 0.3) if flags[-1] else "white"
+            ax.add_artist(rectangle(box, facecolor=fill, zorder=0))
+            ax.add_artist(rectangle(box, fill=False, edgecolor=GREY, zorder=3))
         fact = _("{name}: {flagged} of {leaves} leaves are flagged.")
         facts.append(fact.format(name=name, flagged=sum(flags), leaves=len(flags)))
-    axes[0, 0].set_ylabel(table.features[1])
     shade = Rectangle((0, 0), 1, 1, fc=tint(ORANGE, 0.3), ec=GREY, label=_("flagged"))
-    fig.legend(handles=[*axes[0, 0].lines, shade], loc="outside lower center", ncols=3)
-    return render(
-        fig, " ".join([_("The rows of both classes, and the regions of a tree."), *facts])
-    )
+    fig.legend(handles=[*axes[0].lines, shade], loc="outside lower center", ncols=3)
+    alt = _("The rows of both classes, and the regions of a tree.")
+    return render(fig, " ".join([alt, *facts]))
 
 
 def plot_matrix(ax: Axes, matrix: Any) -> str:
-    """Draw a confusion matrix with its cells named and its errors tinted.
-
-    Returns the matrix in words.
-    """
+    """Draw a confusion matrix with its errors tinted, and give the matrix in words."""
     names = [[_("rightly passed"), _("false alarms")], [_("misses"), _("hits")]]
     facts = []
     for (a, b), count in np.ndenumerate(np.array(matrix, dtype=int)):
@@ -100,8 +94,8 @@ def plot_leaves(ax: Axes, leaves: Sequence[Node], flags: Sequence[bool], cut_off
     shares = [float(leaves[k].value) for k in order]
     colours = [ORANGE if flags[k] else tint(BLUE, 0.45) for k in order]
     ax.barh(range(len(order)), shares, color=colours)
-    words = [_("flag") if flags[k] else _("pass") for k in order]
-    for place, word in enumerate(words):
+    for place, k in enumerate(order):
+        word = _("flag") if flags[k] else _("pass")
         ax.text(1, place, word, ha="right", va="center", transform=ax.get_yaxis_transform())
     ax.axvline(cut_off, color=RED, linestyle="--", zorder=2)
     ax.set_yticks(range(len(order)), [f"n = {int(leaves[k].n)}" for k in order])
@@ -151,7 +145,7 @@ def roc_curves(curves: Mapping[str, tuple[np.ndarray, Any]]) -> Picture:
 
 @styled
 def precision_recall(points: Sequence[tuple[float, float, float]], rare_share: float) -> Picture:
-    """Each cut-off's recall, precision and F1. Precision is not linear between them: it steps."""
+    """Each cut-off's recall, precision and F1. Between cut-offs, precision goes in steps."""
     recalls, precisions, f1s = np.array(sorted(points, key=lambda p: (p[0], -p[1])), dtype=float).T
     best = int(f1s.argmax())
     label = _("highest F1: {f1:.2f}").format(f1=f1s[best])
@@ -168,7 +162,7 @@ def precision_recall(points: Sequence[tuple[float, float, float]], rare_share: f
 
 
 @styled
-def leaf_counts(table: Sequence[Sequence[Any]]) -> Picture:
+def leaf_counts(table: ProblemTable) -> Picture:
     """A problem's leaves as bars. A row names a leaf, and ends with its counts of 1s and of 0s."""
     (leaf, *_others, rare, common), *rows = table
     names, ones, zeros = ([row[j] for row in rows] for j in (0, -2, -1))

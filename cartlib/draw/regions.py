@@ -1,6 +1,7 @@
 """A tree on two numeric features, seen as regions of the plane."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -22,25 +23,32 @@ def boxes(node: Node, box: np.ndarray) -> Iterator[tuple[Node, np.ndarray]]:
         yield from boxes(node.right, above)
 
 
-def rectangle(box: np.ndarray, **style: object) -> Rectangle:
+def rectangle(box: np.ndarray, **style: Any) -> Rectangle:
     (left, right), (bottom, top) = box
-    patch = Rectangle((left, bottom), right - left, top - bottom)
-    patch.update(style)
-    return patch
+    return Rectangle((left, bottom), right - left, top - bottom, **style)
+
+
+def visible_box(ax: Axes) -> np.ndarray:
+    """The part of the plane that the axes show. Their limits stay fixed from now on."""
+    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+    return np.array([ax.get_xlim(), ax.get_ylim()])
+
+
+def leaf_boxes(root: Node, box: np.ndarray) -> list[tuple[Node, np.ndarray]]:
+    """Each leaf with its part of a box, from left to right."""
+    return [(node, part) for node, part in boxes(root, box) if node.is_leaf]
 
 
 def paint_regions(
     ax: Axes, root: Node, classes: Sequence[Label] | None = None, labelled: bool = False
 ) -> None:
-    """Fill the axes, within their present limits, with the regions of a tree on features 0 and 1.
+    """Fill the axes with the regions of a tree on features 0 and 1.
 
-    Each region has the colour that `tree` gives its leaf and, if `labelled`, shows its value.
+    Each region has the colour that `draw.tree` gives its leaf and, if `labelled`, shows its value.
     """
     colour = leaf_colours(root, classes)
-    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
-    for node, box in boxes(root, np.array([ax.get_xlim(), ax.get_ylim()])):
-        if node.is_leaf:
-            ax.add_artist(rectangle(box, facecolor=colour(node), edgecolor=GREY, zorder=0))
-            if labelled:
-                x, y = box.mean(axis=1)
-                ax.text(x, y, number(node.value), ha="center", va="center", fontsize=12)
+    for leaf, box in leaf_boxes(root, visible_box(ax)):
+        ax.add_artist(rectangle(box, facecolor=colour(leaf), edgecolor=GREY, zorder=0))
+        if labelled:
+            x, y = box.mean(axis=1)
+            ax.text(x, y, number(leaf.value), ha="center", va="center", fontsize=12)

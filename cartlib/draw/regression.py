@@ -1,11 +1,11 @@
 """The figures of lesson 02: constants, their residuals, and the loss of a threshold."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from cartlib.draw.plotting import ProblemTable, panels, plot_numbered
 from cartlib.graphics.figures import figure, render, styled
 from cartlib.graphics.palette import BLUE, GREY, ORANGE, RED, tint
 from cartlib.graphics.picture import Picture
@@ -15,7 +15,7 @@ from cartlib.tree import Split
 
 __all__ = ["constant_fit", "moving_threshold", "split_panels", "target_by_feature", "tree_and_line"]
 
-Value = Callable[[np.ndarray], float]
+LeafValue = Callable[[np.ndarray], float]
 """A function from a leaf's targets to its prediction."""
 
 
@@ -29,7 +29,7 @@ def plot_residuals(
     ax.plot(x, y, marker, color=colour, markersize=7 if len(y) < 7 else 4)
 
 
-def plot_split(ax: Axes, x: np.ndarray, y: np.ndarray, s: float, value: Value) -> None:
+def plot_split(ax: Axes, x: np.ndarray, y: np.ndarray, s: float, value: LeafValue) -> None:
     """A threshold, and each side's rows around that side's prediction."""
     margin = 0.08 * np.ptp(x)
     low, high = x.min() - margin, x.max() + margin
@@ -45,9 +45,8 @@ def constant_fit(y: np.ndarray, c: float, errors: Mapping[float, float]) -> Pict
     fig, (left, right) = figure(1, 2, size=(7.6, 2.9))
     rows = np.arange(len(y))
     plot_residuals(left, rows, y, c, (-0.5, len(y) - 0.5), BLUE)
-    left.set(
-        xlabel=_("row number"), ylabel="y", xticks=rows, ylim=(min(errors) - 0.5, max(errors) + 0.5)
-    )
+    left.set(xlabel=_("row number"), ylabel="y", xticks=rows)
+    left.set_ylim(min(errors) - 0.5, max(errors) + 0.5)
     left.set_title(_("Residuals around c = {c}").format(c=number(c)))
     right.plot(list(errors), list(errors.values()), color=GREY)
     right.plot(c, errors[c], "o", color=RED, markersize=8)
@@ -59,19 +58,18 @@ def constant_fit(y: np.ndarray, c: float, errors: Mapping[float, float]) -> Pict
 
 @styled
 def split_panels(
-    X: np.ndarray, y: np.ndarray, losses: Mapping[tuple[int, float], float], value: Value
+    X: np.ndarray, y: np.ndarray, losses: Mapping[tuple[int, float], float], value: LeafValue
 ) -> Picture:
     """A panel for each split (j, s), with its residuals and its loss."""
-    fig, axes = figure(1, len(losses), size=(9, 2.7), sharey=True, squeeze=False)
-    for ax, ((j, s), loss) in zip(axes.flat, losses.items(), strict=True):
+    fig, axes = panels(len(losses), (9, 2.7), "y")
+    for ax, ((j, s), loss) in zip(axes, losses.items(), strict=True):
         plot_split(ax, X[:, j], y, s, value)
         ax.set(xlabel=f"x{j}", xticks=np.unique(X[:, j]))
-        ax.set_title(caption(Split(j, threshold=s).describe(), loss))
-    axes[0, 0].set_ylabel("y")
-    return render(fig, "; ".join(ax.get_title() for ax in axes.flat))
+        ax.set_title(loss_caption(Split(j, threshold=s).describe(), loss))
+    return render(fig, "; ".join(ax.get_title() for ax in axes))
 
 
-def caption(question: str, loss: float) -> str:
+def loss_caption(question: str, loss: float) -> str:
     return _("{question}: loss {loss}").format(question=question, loss=number(float(loss)))
 
 
@@ -81,13 +79,13 @@ def moving_threshold(
     y: np.ndarray,
     s: float,
     losses: Mapping[float, float],
-    value: Value,
+    value: LeafValue,
     names: Sequence[str],
 ) -> Picture:
     """The residuals of the split x ≤ s, over every threshold's loss. `names` are x's and y's."""
     fig, (top, bottom) = figure(2, 1, size=(7, 4.8), sharex=True, height_ratios=(3, 2))
     plot_split(top, x, y, s, value)
-    top.set(ylabel=names[1], title=caption(Split(0, threshold=s).describe(names), losses[s]))
+    top.set(ylabel=names[1], title=loss_caption(Split(0, threshold=s).describe(names), losses[s]))
     heights = np.array(list(losses.values()), dtype=float)
     bottom.stairs(heights, [*losses, x.max()], baseline=None, color=GREY, linewidth=1.5)
     bottom.plot(list(losses), heights, ".", color=GREY)
@@ -115,18 +113,15 @@ def tree_and_line(
 
 
 @styled
-def target_by_feature(table: Sequence[Sequence[Any]]) -> Picture:
+def target_by_feature(table: ProblemTable) -> Picture:
     """A problem's numbered rows, in a panel for each feature. The target is the last column."""
     (_row, *features, target), *rows = table
     numbers, *columns, y = np.array(rows).T
     size = (3.6 if len(features) == 1 else 2.4 * len(features), 2.9)
-    fig, axes = figure(1, len(features), size, sharey=True, squeeze=False)
-    for ax, feature, x in zip(axes.flat, features, columns, strict=True):
-        ax.plot(x, y, "o", color=BLUE, markerfacecolor=tint(BLUE), markersize=12)
-        for k, *point in zip(numbers, x, y, strict=True):
-            ax.text(*point, str(k), ha="center", va="center_baseline", fontsize=8)
+    fig, axes = panels(len(features), size, target)
+    for ax, feature, x in zip(axes, features, columns, strict=True):
+        plot_numbered(ax, x, y, numbers, size=12)
         ax.set(xlabel=feature, xticks=np.unique(x), yticks=range(y.min(), y.max() + 1))
         ax.margins(0.12, 0.07)
         ax.grid(axis="y", color=tint(GREY, 0.2))
-    axes[0, 0].set_ylabel(target)
     return render(fig, _("The table's rows as numbered points: the target against each feature."))

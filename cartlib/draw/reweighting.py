@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
+from cartlib.draw.plotting import panels
 from cartlib.graphics.figures import figure, render, styled
 from cartlib.graphics.palette import BLUE, GREEN, GREY, ORANGE, RED, tint
 from cartlib.graphics.picture import Picture
@@ -38,7 +39,7 @@ def plot_rows(ax: Axes, points: np.ndarray, y: np.ndarray, areas: np.ndarray, ri
 
 
 def class_keys(ring: str = "") -> list[Line2D]:
-    """A legend's entries for the two classes and, if it has a name, for the black edge."""
+    """A legend's entries for the two classes, and for the black edge if `ring` names the edge."""
     keys = [
         Line2D([], [], color=colour, marker=marker, ls="", label=_("class {c}").format(c=name))
         for colour, marker, name in CLASSES.values()
@@ -103,7 +104,7 @@ def exponential_loss(error: float, alpha: Any) -> Picture:
     return render(fig, f"{alt} {title}")
 
 
-def by_round(ax: Axes, values: Any, style: str, colour: str, label: str) -> None:
+def plot_by_round(ax: Axes, values: Any, style: str, colour: str, label: str) -> None:
     """A curve of shares, whose first entry is for round 1."""
     ax.plot(np.arange(1, len(values) + 1), values, style, color=colour, label=label)
     ax.set_xlabel(_("round"))
@@ -115,9 +116,9 @@ def by_round(ax: Axes, values: Any, style: str, colour: str, label: str) -> None
 def error_under_bound(training: Any, bound: Any, held_out: Any) -> Picture:
     """The training error, its bound and the held-out error, from round 1 on."""
     fig, ax = figure(size=(7, 3.5))
-    by_round(ax, bound, "-", GREEN, _("the bound: the product of the Zs"))
-    by_round(ax, training, "--", BLUE, _("training rows"))
-    by_round(ax, held_out, "-.", ORANGE, _("held-out rows"))
+    plot_by_round(ax, bound, "-", GREEN, _("the bound: the product of the Zs"))
+    plot_by_round(ax, training, "--", BLUE, _("training rows"))
+    plot_by_round(ax, held_out, "-.", ORANGE, _("held-out rows"))
     ax.set_ylabel(_("error rate"))
     ax.legend()
     alt = _(
@@ -138,17 +139,16 @@ def vote_regions(
 
     A label that differs from `y` is ringed.
     """
-    fig, axes = figure(1, len(models), (9, 4), sharex=True, sharey=True, squeeze=False)
+    fig, axes = panels(len(models), (9, 4), features[1], sharex=True)
     margins = 0.06 * np.ptp(X, axis=0)
     across, up = np.linspace(X.min(axis=0) - margins, X.max(axis=0) + margins, 60).T
     grid = np.stack(np.meshgrid(across, up), axis=-1)
     fills = [tint(colour, 0.2) for colour, _marker, _name in CLASSES.values()]
-    for ax, (title, (vote, labels, w)) in zip(axes.flat, models.items(), strict=True):
+    for ax, (title, (vote, labels, w)) in zip(axes, models.items(), strict=True):
         said = np.array(vote(grid.reshape(-1, 2)), dtype=float).reshape(grid.shape[:2])
         ax.contourf(across, up, said, [-2, 0, 2], colors=fills)
         plot_rows(ax, X, labels, 5 + 3000 * np.array(w, dtype=float), labels != y)
         ax.set(title=title, xlabel=features[0])
-    axes[0, 0].set_ylabel(features[1])
     fig.legend(handles=class_keys(_("flipped label")), loc="outside lower center", ncols=3)
     alt = _("The regions of each vote, and the rows as large as their last weights: {titles}.")
     return render(fig, alt.format(titles="; ".join(models)))
@@ -158,10 +158,10 @@ def vote_regions(
 def noise_by_round(flipped_weight: Any, errors: Mapping[str, Any]) -> Picture:
     """The weight that the flipped rows hold, beside two named curves of held-out error."""
     fig, (weight, held) = figure(1, 2, size=(9, 3))
-    by_round(weight, flipped_weight, "-", "black", "")
+    plot_by_round(weight, flipped_weight, "-", "black", "")
     weight.set(ylabel=_("share of all the weight"), title=_("the flipped rows"), ylim=(0, None))
     for (name, curve), look in zip(errors.items(), [("--", GREEN), ("-", RED)], strict=True):
-        by_round(held, curve, *look, name)
+        plot_by_round(held, curve, *look, name)
     held.set(ylabel=_("error rate"), title=_("held-out rows"), ylim=(0, None))
     held.legend(loc="lower right", ncols=2)
     alt = _("The flipped rows' weight goes from {first:.0%} to {last:.0%}. Last errors: {errors}.")

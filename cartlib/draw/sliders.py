@@ -26,8 +26,8 @@ SPARE_STYLE = """<style>
 
 
 @dataclass(frozen=True)
-class Live:
-    """A live widget and its still, in one output. Each viewer shows the best that it can."""
+class WidgetWithStill:
+    """A widget and a still picture in one output. A viewer without a kernel shows the still."""
 
     widget: ipywidgets.Widget
     still: Any
@@ -57,7 +57,7 @@ def slider(
     label: str,
     start: int = 0,
     describe: Callable[[Any], str] = number,
-) -> Live:
+) -> WidgetWithStill:
     """Show draw(value) under a slider over the values. The still picture is of values[start]."""
     stops = list(values)
     picture_at = cache(lambda k: draw(stops[k]))
@@ -70,4 +70,4 @@ def slider(
     view = ipywidgets.HTML(picture_at(handle.value).html)
     handle.observe(lambda change: view.set_trait("value", picture_at(change.new).html), "value")
     note = _("Run this cell to bring back its slider.")
-    return Live(ipywidgets.VBox([handle, view]), picture_at(handle.value), note)
+    return WidgetWithStill(ipywidgets.VBox([handle, view]), picture_at(handle.value), note)

@@ -68,9 +68,8 @@ def scanned_cuts(sorted_x: np.ndarray, losses: Sequence[Any]) -> Picture:
     for gap, height in zip(gaps, heights, strict=True):
         ax.annotate(number(height), (gap, height), (0, 9), ha="center", textcoords="offset points")
     ax.set_xticks(range(len(sorted_x)), [number(x) for x in sorted_x])
-    ax.set(
-        xlabel=_("the sorted column"), ylabel=_("loss of the cut"), ylim=(0, heights.max() * 1.25)
-    )
+    ax.set(xlabel=_("the sorted column"), ylabel=_("loss of the cut"))
+    ax.set_ylim(0, heights.max() * 1.25)
     ax.legend(loc="upper right")
     alt = _(
         "The losses of {all} cuts. {tied} of them lie between equal values, and are crossed out."
@@ -111,7 +110,7 @@ def timing_curves(times: Mapping[str, Mapping[int, float]]) -> Picture:
 
 @styled
 def target_values(y: pd.Series, classes: bool) -> Picture:
-    """How often the commonest classes occur or, for a quantity, its histogram."""
+    """How often the commonest classes occur, or the histogram of a numeric target."""
     fig, ax = figure(size=(6, 2.8))
     if classes:
         counts = y.value_counts().head(MAX_BARS).sort_index()

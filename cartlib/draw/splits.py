@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from cartlib.graphics.figures import figure, render, styled
-from cartlib.graphics.palette import BLUE, ORANGE, RED
+from cartlib.draw.plotting import panels, plot_sides
+from cartlib.graphics.figures import render, styled
+from cartlib.graphics.palette import RED
 from cartlib.graphics.picture import Picture
 from cartlib.i18n import _
 from cartlib.text import feature_name
@@ -15,25 +16,18 @@ __all__ = ["two_splits"]
 @styled
 def two_splits(X: np.ndarray, y: np.ndarray, yours: Split, best: Split) -> Picture:
     """Each split's feature against y, with the rows coloured by the side that they go to."""
-    fig, axes = figure(1, 2, size=(6.6, 2.7), sharey=True)
+    fig, axes = panels(2, (6.6, 2.7), "y")
     titles = [_("Your split: {question}"), _("A best split: {question}")]
     for ax, split, title in zip(axes, (yours, best), titles, strict=True):
         x, left = X[:, split.feature], split.left_rows(X)
         x = x.astype(str if split.categories else float)
         ax.xaxis.update_units(np.unique(x))  # Categories and classes stand in sorted order.
         ax.yaxis.update_units(np.unique(y))
-        for side, colour, marker, label in (
-            (left, BLUE, "o", _("yes")),
-            (~left, ORANGE, "s", _("no")),
-        ):
-            ax.plot(x[side], y[side], marker, color=colour, alpha=0.6, markersize=8, label=label)
+        plot_sides(ax, x, y, left, (_("yes"), _("no")), alpha=0.6, markersize=8)
         if not split.categories:
             ax.axvline(split.threshold, color=RED, linestyle="--")
-        ax.set(
-            title=title.format(question=split.describe()[:40]),
-            xlabel=feature_name(split.feature, None),
-        )
+        ax.set_title(title.format(question=split.describe()[:40]))
+        ax.set_xlabel(feature_name(split.feature, None))
         ax.margins(0.2)
-    axes[0].set_ylabel("y")
     axes[1].legend(loc="upper left", bbox_to_anchor=(1, 1))
     return render(fig, "; ".join(ax.get_title() for ax in axes))

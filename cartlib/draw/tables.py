@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from cartlib.draw.plotting import ProblemTable, panels, plot_sides, shared_legend, write_on_marker
 from cartlib.graphics.figures import figure, render, styled
-from cartlib.graphics.palette import BLUE, GREY, ORANGE, RED, tint
+from cartlib.graphics.palette import BLUE, GREY, RED, tint
 from cartlib.graphics.picture import Picture
 from cartlib.graphics.trees import leaf_colours
 from cartlib.i18n import _
@@ -47,11 +48,8 @@ def losses_by_family(losses: Mapping[str, Sequence[float]]) -> Picture:
     return render(fig, "\n".join([_("The lowest loss in each family of questions:"), *facts]))
 
 
-def plot_sides(ax: Axes, x: np.ndarray, y: np.ndarray, left: np.ndarray) -> None:
-    """Points, coloured by the side that they go to."""
-    sides = ((left, BLUE, "o", _("goes left")), (~left, ORANGE, "s", _("goes right")))
-    for side, colour, marker, label in sides:
-        ax.plot(x[side], y[side], marker, color=colour, alpha=0.55, markersize=4, label=label)
+def plot_left_and_right(ax: Axes, x: np.ndarray, y: np.ndarray, left: np.ndarray) -> None:
+    plot_sides(ax, x, y, left, (_("goes left"), _("goes right")), alpha=0.55, markersize=4)
 
 
 @styled
@@ -63,12 +61,12 @@ def categories_in_order(
     target: str,
 ) -> Picture:
     """The rows of each category, in each named order, with a cut wherever the side changes."""
-    fig, axes = figure(1, len(orders), size=(9.4, 3.6), sharey=True)
+    fig, axes = panels(len(orders), (9.4, 3.6), target)
     subset = set(subset)  # In a Series, `in` would search the index.
     jitter, facts = np.random.default_rng(0).uniform(-0.22, 0.22, len(x)), []
     for ax, (title, order) in zip(axes, orders.items(), strict=True):
         places = np.array([list(order).index(a) for a in x])
-        plot_sides(ax, places + jitter, y, np.isin(x, list(subset)))
+        plot_left_and_right(ax, places + jitter, y, np.isin(x, list(subset)))
         for k, a in enumerate(order):
             ax.hlines(y[x == a].mean(), k - 0.35, k + 0.35, color="black", zorder=3)
         cuts = np.flatnonzero(np.diff([a in subset for a in order]))
@@ -77,8 +75,7 @@ def categories_in_order(
         ax.set_xticks(range(len(order)), [str(a).replace(" ", "\n") for a in order], fontsize=9)
         ax.set_title(_("{order}. Cuts needed: {cuts}").format(order=title, cuts=len(cuts)))
         facts.append(f"{ax.get_title()} ({', '.join(map(str, order))})")
-    axes[0].set_ylabel(target)
-    fig.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    shared_legend(fig, axes[0], "lower")
     return render(fig, "\n".join(facts))
 
 
@@ -96,7 +93,7 @@ def split_and_surrogate(
     fig, ax = figure(size=(7.6, 3.9))
     j, s, flipped = surrogate
     x, other, left = X[:, split.feature], X[:, j], split.left_rows(X)
-    plot_sides(ax, x, other, left)
+    plot_left_and_right(ax, x, other, left)
     differ = np.where(left == flipped, other <= s, other > s) & ~np.isnan(x)
     ax.plot(x[differ], other[differ], "o", color=RED, mfc="none", ms=10, label=_("they disagree"))
     ax.axvline(split.threshold, color="black", label=split.describe(features))
@@ -115,7 +112,7 @@ def path_with_gaps(
     """A row above a small tree. Each node is a ladder of its split, surrogate and majority."""
     fig, (cells, ax) = figure(2, size=(9.4, 4.4), height_ratios=(1, 6))
     draw_row(cells, row, features)
-    places, fill, steps = layout(path[0]), leaf_colours(path[0], None), []
+    places, fill, steps = node_places(path[0]), leaf_colours(path[0], None), []
     for node, place in places.items():
         if node.is_leaf:
             draw_box(ax, place, str(node.value), node in path, facecolor=fill(node))
@@ -127,26 +124,27 @@ def path_with_gaps(
             is_larger = fallbacks[node][1] == (child is node.left)
             answers = [answer] * (len(rungs) - 1) + ([""] if is_larger else [])
             draw_rail(ax, place, places[child], answers, used if child in path else -1)
-        steps += [rungs[used][0]] if node in path else []
+        if node in path:
+            steps.append(rungs[used][0])
     lowest = min(y for _x, y in places.values())
     ax.set(xlim=(-0.45, len(places) - 0.55), ylim=(lowest - 0.5, 0.5))
     ax.set_axis_off()
     return render(fig, " → ".join([*steps, str(path[-1].value)]))
 
 
-def layout(node: Node, start: int = 0, depth: int = 0) -> dict[Node, tuple[float, float]]:
+def node_places(node: Node, start: int = 0, depth: int = 0) -> dict[Node, tuple[float, float]]:
     """Each node's place, parents first. Every node has a column to itself."""
     if node.is_leaf:
         return {node: (start, -LEVEL * depth)}
-    left = layout(node.left, start, depth + 1)
-    right = layout(node.right, start + len(left) + 1, depth + 1)
+    left = node_places(node.left, start, depth + 1)
+    right = node_places(node.right, start + len(left) + 1, depth + 1)
     return {node: (start + len(left), -LEVEL * depth)} | left | right
 
 
 def ladder(
     node: Node, surrogate: Any, majority_left: bool, row: np.ndarray, features: Sequence[str]
 ) -> list[tuple[str, bool]]:
-    """A node's ways to decide, in order, each with whether the row has the value for it."""
+    """A node's ways to decide, in order, each with whether the row can be decided that way."""
     known = ~np.isnan(row)
     rungs = [(f"{node.question(features)}?", known[node.split.feature])]
     if surrogate is not None:
@@ -154,7 +152,7 @@ def ladder(
     return [*rungs, (_("majority: left") if majority_left else _("majority: right"), True)]
 
 
-def pen(is_lit: bool) -> dict[str, Any]:
+def line_style(is_lit: bool) -> dict[str, Any]:
     return {"color": RED, "linewidth": 2.5, "zorder": 2.5} if is_lit else {"color": tint(GREY, 0.6)}
 
 
@@ -180,7 +178,7 @@ def draw_ladder(ax: Axes, place: tuple[float, float], rungs: Sequence[str], used
         y = top - RUNG * k
         draw_box(ax, (x, y), words, k == used, linestyle="--" if k else "-")
         if k:
-            ax.plot([x, x], [y + RUNG, y], **pen(k <= used))
+            ax.plot([x, x], [y + RUNG, y], **line_style(k <= used))
             colour = RED if k <= used else GREY
             ax.text(x + 0.04, y + RUNG / 2, _("missing"), va="center", fontsize=8, color=colour)
 
@@ -188,16 +186,16 @@ def draw_ladder(ax: Axes, place: tuple[float, float], rungs: Sequence[str], used
 def draw_rail(
     ax: Axes, start: tuple[float, float], end: tuple[float, float], answers: list[str], used: int
 ) -> None:
-    """The way from each of a node's questions to one of its children."""
+    """The lines from a node's questions to one child. The line from question `used` is lit."""
     (x, top), (child_x, child_y) = start, end
     for k, answer in enumerate(answers):
         y = top - RUNG * k
-        ax.plot([x, child_x, child_x], [y, y, child_y], **pen(k == used))
+        ax.plot([x, child_x, child_x], [y, y, child_y], **line_style(k == used))
         ax.text(child_x + 0.13 * np.sign(x - child_x), y + 0.12, answer, ha="center", fontsize=8)
 
 
 @styled
-def targets_by_category(table: Sequence[Sequence[Any]]) -> Picture:
+def targets_by_category(table: ProblemTable) -> Picture:
     """A problem's numbered rows, each with a category and a target."""
     (_row, feature, target), *rows = table
     _numbers, x, y = zip(*rows, strict=True)
@@ -210,7 +208,7 @@ def targets_by_category(table: Sequence[Sequence[Any]]) -> Picture:
 
 
 @styled
-def rows_in_order(table: Sequence[Sequence[Any]]) -> Picture:
+def rows_in_order(table: ProblemTable) -> Picture:
     """A problem's numbered rows, sorted by each feature but the first. A cell of text is a gap."""
     (_row, _own, *others), *rows = table
     fig, axes = figure(len(others), size=(4.4, 0.4 + len(others)))
@@ -218,7 +216,7 @@ def rows_in_order(table: Sequence[Sequence[Any]]) -> Picture:
         known = sorted((row[j], row[0]) for row in rows if not isinstance(row[j], str))
         ax.plot([0] * len(known), "o", ms=18, color=tint(BLUE, 0.15), mec="black", clip_on=False)
         for k, (_value, row) in enumerate(known):
-            ax.text(k, 0, str(row), ha="center", va="center_baseline", fontsize=9)
+            write_on_marker(ax, k, 0, row)
         ax.set_xticks(range(len(known)), [str(value) for value, _row in known])
         ax.set(xlabel=name, yticks=[], frame_on=False)
     axes[0].set_title(_("The row numbers, in the order of each column"))
