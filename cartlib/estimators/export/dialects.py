@@ -28,7 +28,7 @@ class Dialect:
     number = "{}"
     """A column of numbers, with NULL in place of NaN."""
     text, text_end = "{}", ""
-    """A column of text, compared exactly whatever its collation; and what the template appends."""
+    """A column of text, compared exactly whatever its collation; and the suffix that it gets."""
     float_constant, float_result = "{}", "{}"
     time: str | None = "CAST({} AS TIMESTAMP)"
     zoned_time: str | None = "CAST({} AS TIMESTAMPTZ)"
@@ -42,13 +42,10 @@ class Dialect:
         return start + name.replace(end, 2 * end) + end
 
     def string(self, text: str) -> str:
-        return escaped(text, "'") if self.has_escapes else "'" + text.replace("'", "''") + "'"
+        return with_escapes(text, "'") if self.has_escapes else "'" + text.replace("'", "''") + "'"
 
     def double(self, x: float) -> str:
-        """A float with an exponent.
-
-        Without one SQL takes a decimal, and rounds it to suit a float32 column.
-        """
+        """A float with an exponent. SQL would round a plain decimal to suit a float32 column."""
         digits = repr(x)
         return self.float_constant.format(digits if "e" in digits else digits + "e0")
 
@@ -117,7 +114,7 @@ class MySQL(Dialect):
     time, zoned_time = "CAST({} AS DATETIME(6))", None
 
     def string(self, text: str) -> str:
-        """The same text under any sql_mode, and any character set of the connection."""
+        """A constant that means the same in any sql_mode and any character set."""
         if "\\" in text:
             return f"CONVERT(X'{text.encode().hex()}' USING utf8mb4)"
         quoted = super().string(text)
@@ -139,7 +136,7 @@ class MySQL(Dialect):
 class SQLServer(Dialect):
     quotes = "[]"
     booleans = "0", "1"
-    # Every collation ignores spaces at the end of a text, so they are kept from the end.
+    # Every collation ignores spaces at the end of a text, so a point is put after them.
     text, text_end = "(CAST({} AS NVARCHAR(MAX)) + N'.') COLLATE Latin1_General_BIN2", "."
     time, zoned_time = "CAST({} AS DATETIME2)", "CAST({} AS DATETIMEOFFSET)"
     max_nesting = 10
@@ -163,7 +160,7 @@ class BigQuery(Dialect):
     max_bytes = 1_024_000
 
     def name(self, name: str) -> str:
-        return escaped(name, "`")
+        return with_escapes(name, "`")
 
 
 class ClickHouse(Dialect):
@@ -174,7 +171,7 @@ class ClickHouse(Dialect):
     max_bytes = 262_144
 
     def name(self, name: str) -> str:
-        return escaped(name, "`")
+        return with_escapes(name, "`")
 
 
 class Snowflake(Dialect):
@@ -260,7 +257,7 @@ def dialect_named(name: str) -> Dialect:
     return DIALECTS[name]
 
 
-def escaped(text: str, quote: str) -> str:
+def with_escapes(text: str, quote: str) -> str:
     """The text in quotes, for a database in which a backslash starts an escape."""
     escapes = {"\\": "\\\\", quote: "\\" + quote, "\n": "\\n", "\r": "\\r"}
     return quote + text.translate(str.maketrans(escapes)) + quote

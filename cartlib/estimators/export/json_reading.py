@@ -34,7 +34,7 @@ Record = dict[str, Any]
 
 def load_tree(model: Estimator, text: str | bytes) -> None:
     """Make a new estimator the tree that the text describes."""
-    with reading(model, TREE, text) as document:
+    with opened_document(model, TREE, text) as document:
         model._tree = read_nodes(document["nodes"], model, document["classes"])
         model._target = str(document.get("target", ""))
         read_pruning(model, document)
@@ -42,7 +42,7 @@ def load_tree(model: Estimator, text: str | bytes) -> None:
 
 def load_forest(model: Estimator, text: str | bytes) -> None:
     """Make a new estimator the forest that the text describes."""
-    with reading(model, FOREST, text) as document:
+    with opened_document(model, FOREST, text) as document:
         require(document["trees"] and isinstance(document["votes"], bool), "trees")
         members = model._new_members([int(tree["seed"]) for tree in document["trees"]])
         for member, tree in zip(members, document["trees"], strict=True):
@@ -54,9 +54,12 @@ def load_forest(model: Estimator, text: str | bytes) -> None:
 
 
 @contextmanager
-def reading(model: Estimator, name: str, text: str | bytes) -> Iterator[Record]:
-    """The document, once the model has its columns and parameters. Any error means damage."""
-    document = parse(text)
+def opened_document(model: Estimator, name: str, text: str | bytes) -> Iterator[Record]:
+    """The document, with its columns and parameters put into the model.
+
+    An error in the `with` block is reported as damage to the document.
+    """
+    document = parse_document(text)
     is_regressor = (
         document["classes"] is None if "classes" in document else not is_classifier(model)
     )
@@ -76,7 +79,7 @@ def reading(model: Estimator, name: str, text: str | bytes) -> Iterator[Record]:
         raise ValueError(message.format(cause=cause)) from None
 
 
-def parse(text: str | bytes) -> Record:
+def parse_document(text: str | bytes) -> Record:
     try:
         document = json.loads(text)
     except (ValueError, TypeError, RecursionError) as error:
@@ -127,9 +130,8 @@ def read_forks(nodes: list[Record], columns: list[Column]) -> Forks:
     splits = read_questions([records[0] for records in asked], columns)
     spare = [record for records in asked for record in records[1 : 1 + SURROGATES]]
     surrogates = read_questions(spare, columns) if any(spare) else None
-    require(
-        not splits.flipped.any() and not (surrogates and surrogates.asks_gap.any()), "questions"
-    )
+    require(not splits.flipped.any(), "questions")
+    require(not (surrogates and surrogates.asks_gap.any()), "questions")
     majority = [RIGHT if node.get("default") == SIDES[RIGHT] else LEFT for node in nodes]
     forks = Forks(splits, surrogates, np.array(majority, dtype=np.int8))
     if any("neighbours" in node for node in nodes):

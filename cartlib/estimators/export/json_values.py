@@ -1,4 +1,4 @@
-"""Values and columns in strict JSON, each with the way back."""
+"""Writing values and columns as strict JSON, and reading them back."""
 
 from datetime import date, datetime
 from math import isfinite

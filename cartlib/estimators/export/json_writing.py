@@ -26,7 +26,7 @@ def tree_json(model: Estimator) -> str:
         "cv_results": write_arrays(getattr(model, "cv_results_", None)),
         "cv_loss": getattr(model, "_cv_loss", None),
     }
-    return as_text(TREE, table | {"nodes": nodes} | history)
+    return document_text(TREE, table | {"nodes": nodes} | history)
 
 
 def forest_json(model: Estimator) -> str:
@@ -36,10 +36,10 @@ def forest_json(model: Estimator) -> str:
         for member in model.estimators_
     ]
     history = {"parameters": write_parameters(model), "oob_error": write_value(model.oob_error_)}
-    return as_text(FOREST, table | {"votes": model._counts_votes, "trees": trees} | history)
+    return document_text(FOREST, table | {"votes": model._counts_votes, "trees": trees} | history)
 
 
-def as_text(name: str, parts: dict[str, Any]) -> str:
+def document_text(name: str, parts: dict[str, Any]) -> str:
     document = {"format": name, "version": VERSION} | parts
     return json.dumps(document, allow_nan=False, check_circular=False, separators=(",", ":"))
 

@@ -10,7 +10,7 @@ SIDES = {LEFT: "left", RIGHT: "right"}
 
 @dataclass(slots=True)
 class NodeQuestion:
-    """Whether a column's value is missing, or at most a threshold, or else which list has it."""
+    """Asks if a column's value is missing, or is at most a threshold, or which list has it."""
 
     column: int
     missing: bool = False
@@ -20,21 +20,21 @@ class NodeQuestion:
     left: list[int] = field(default_factory=list)
     right: list[int] = field(default_factory=list)
     rest: bool = False
-    """Does a category that is in neither list go right? Otherwise the question has no answer for
-    it."""
+    """Does a category that is in neither list go right? If not, the category gets no answer."""
 
 
 def questions_of(forks: Forks) -> dict[int, list[NodeQuestion]]:
     """Each inner node's split, and then its surrogates."""
-    found = {t: [split] for t, split in records(forks.splits).items()}
-    for q, surrogate in records(forks.surrogates).items() if forks.surrogates else ():
+    found = {t: [split] for t, split in asked_questions(forks.splits).items()}
+    surrogates = asked_questions(forks.surrogates) if forks.surrogates else {}
+    for q, surrogate in surrogates.items():
         questions = found[q // SURROGATES]
         if not questions[0].missing:  # Every row can say whether it has a gap.
             questions.append(surrogate)
     return found
 
 
-def records(questions: Questions) -> dict[int, NodeQuestion]:
+def asked_questions(questions: Questions) -> dict[int, NodeQuestion]:
     """The questions that are asked, by their numbers."""
     asked = (questions.feature != NO_FEATURE).nonzero()[0]
     q = questions

@@ -9,7 +9,7 @@ from cartlib.engine.questions import LEFT, RIGHT
 from cartlib.engine.tree import ArrayTree
 from cartlib.estimators.export.dialects import dialect_named
 from cartlib.estimators.export.questions import questions_of
-from cartlib.estimators.export.sql_conditions import Conditions, constant, refusing
+from cartlib.estimators.export.sql_conditions import Conditions, naming_column, sql_constant
 from cartlib.estimators.inputs import Schema
 from cartlib.estimators.showing.rules import leaf_columns, leaf_rules
 from cartlib.estimators.showing.view import TreeView
@@ -28,10 +28,10 @@ def tree_sql(view: TreeView, dialect: str, column: str) -> str:
     if column == "rule":
         rules = dict(leaf_rules(view))
         columns["rule"] = np.array([rules.get(t) for t in range(len(nodes))], dtype=object)
-    writer, values = Writer(view.schema, dialect), np.asarray(columns[column])
+    writer, values = SqlWriter(view.schema, dialect), np.asarray(columns[column])
     if values.dtype.kind != "f" or (column == "prediction" and view.classes):
-        return writer.case(view.tree, values, writer.label)
-    return writer.dialect.float_result.format(writer.case(view.tree, values, writer.double))
+        return writer.finished(writer.case(view.tree, values, writer.label))
+    return writer.finished_float(writer.case(view.tree, values, writer.double))
 
 
 def forest_sql(
@@ -48,20 +48,21 @@ def forest_sql(
     """
     shares = [f"share_{label}" for label in classes or []]
     check_column(column, ["prediction", *shares])
-    writer = Writer(schema, dialect)
+    writer = SqlWriter(schema, dialect)
 
     def total(part: Callable[[np.ndarray], np.ndarray], depth: int = 1) -> str:
-        return added([writer.case(t, part(answers(t)), writer.double, depth) for t in trees])
+        return sum_of([writer.case(t, part(answers(t)), writer.double, depth) for t in trees])
 
     if classes is None or column != "prediction":
         k = shares.index(column) if classes else 0
-        return writer.dialect.float_result.format(f"({total(lambda a: a[:, k])}) / {len(trees)}")
+        return writer.finished_float(f"({total(lambda a: a[:, k])}) / {len(trees)}")
     labels, margin = [writer.label(label) for label in classes], TOLERANCE * len(trees)
     if len(classes) == 1:
         return labels[0]
     if len(classes) == 2:
         lead = total(lambda a: a[:, 1] - a[:, 0], depth=2)
-        return f"CASE WHEN {lead} > {writer.double(margin)} THEN {labels[1]} ELSE {labels[0]} END"
+        second_wins = f"{lead} > {writer.double(margin)}"
+        return writer.finished(f"CASE WHEN {second_wins} THEN {labels[1]} ELSE {labels[0]} END")
     # Each class is set back by one more margin than the last, so a tie goes to the smallest.
     scores = [
         f"{total(lambda a: a[:, k], depth=2)} - {writer.double(k * margin)}"  # noqa: B023
@@ -69,7 +70,7 @@ def forest_sql(
     ]
     branches = [f"WHEN {score} THEN {label}" for score, label in zip(scores, labels, strict=True)]
     best = f"{writer.dialect.greatest}({', '.join(scores)})"
-    return writer.within_limit(f"CASE {best} {' '.join(branches[:-1])} ELSE {labels[-1]} END")
+    return writer.finished(f"CASE {best} {' '.join(branches[:-1])} ELSE {labels[-1]} END")
 
 
 def check_column(column: str, columns: list[str]) -> None:
@@ -78,32 +79,34 @@ def check_column(column: str, columns: list[str]) -> None:
         raise ValueError(text.format(column=column, columns=columns))
 
 
-def added(terms: list[str]) -> str:
+def sum_of(terms: list[str]) -> str:
     if len(terms) <= MAX_TERMS:
         return " + ".join(terms)
     starts = range(0, len(terms), MAX_TERMS)
-    return " + ".join(f"({added(terms[start : start + MAX_TERMS])})" for start in starts)
+    return " + ".join(f"({sum_of(terms[start : start + MAX_TERMS])})" for start in starts)
 
 
-class Writer:
+class SqlWriter:
     """Writes the trees of one expression, and stops at the limits of the dialect."""
 
     def __init__(self, schema: Schema, dialect: str) -> None:
         self.name, self.dialect = dialect, dialect_named(dialect)
-        self.conditions, self.bytes_written = Conditions(schema, self.dialect), 0
+        self.conditions = Conditions(schema, self.dialect)
+        self.condition_bytes = 0
+        """The size of the conditions so far, by which a model far too large is refused early."""
 
     def label(self, value: Any) -> str:
-        with refusing("y"):
-            return constant(value, self.dialect)
+        with naming_column("y"):
+            return sql_constant(value, self.dialect)
 
     def double(self, value: float) -> str:
-        with refusing("y"):
+        with naming_column("y"):
             return self.dialect.double(float(value))
 
     def case(
         self, tree: ArrayTree, values: np.ndarray, spell: Callable[[Any], str], depth: int = 1
     ) -> str:
-        """The expression for the value of a row's leaf. It stands `depth` CASEs deep."""
+        """The expression for the value of a row's leaf, nested `depth` CASEs deep."""
         left, majority = tree.left.tolist(), tree.forks.majority.tolist()
         sizes, outcomes = without_idle_splits(tree, list(values))
         questions = questions_of(tree.forks)
@@ -114,32 +117,29 @@ class Writer:
             while sizes[t] > 1:
                 side = LEFT if sizes[left[t]] <= sizes[left[t] + 1] else RIGHT
                 condition = self.conditions.sends(questions[t], side, majority[t] == side)
-                self.check(depth + condition.startswith("CASE "), len(condition.encode()))
+                self.condition_bytes += len(condition.encode())
+                self.check_limits(depth + condition.startswith("CASE "), self.condition_bytes)
                 branches.append(f"WHEN {condition} THEN {subtree(left[t] + side, depth + 1)}")
                 t = left[t] + 1 - side
             outcome = spell(outcomes[t])
             return f"CASE {' '.join(branches)} ELSE {outcome} END" if branches else outcome
 
-        before, expression = self.bytes_written, subtree(0, depth)
-        self.bytes_written = before
-        self.check(0, len(expression.encode()) + len(" + "))
+        return subtree(0, depth)
+
+    def finished(self, expression: str) -> str:
+        """The whole expression, unless it is too long for the dialect."""
+        self.check_limits(0, len(expression.encode()))
         return expression
 
-    def within_limit(self, whole: str) -> str:
-        """The finished expression, unless it is too long."""
-        self.bytes_written = 0
-        self.check(0, len(whole.encode()))
-        return whole
+    def finished_float(self, expression: str) -> str:
+        return self.finished(self.dialect.float_result.format(expression))
 
-    def check(self, depth: int, more_bytes: int) -> None:
-        self.bytes_written += more_bytes
+    def check_limits(self, depth: int, size: int) -> None:
         if depth > self.dialect.max_nesting:
             text, limit = _("{dialect} nests CASE at most {limit} deep."), self.dialect.max_nesting
-        elif self.bytes_written > self.dialect.max_bytes:
-            text, limit = (
-                _("SQL for {dialect} is limited to {limit} bytes."),
-                self.dialect.max_bytes,
-            )
+        elif size > self.dialect.max_bytes:
+            text = _("SQL for {dialect} is limited to {limit} bytes.")
+            limit = self.dialect.max_bytes
         else:
             return
         advice = _(
@@ -149,7 +149,7 @@ class Writer:
 
 
 def without_idle_splits(tree: ArrayTree, values: list[Any]) -> tuple[list[int], list[Any]]:
-    """Each node's count of leaves, and its value, once a subtree with one value is one leaf."""
+    """Each node's count of leaves, and its value, after subtrees of one value become leaves."""
     sizes, left = [1] * len(values), tree.left.tolist()
     for t in tree.is_inner.nonzero()[0][::-1].tolist():
         a, b = left[t], left[t] + 1

@@ -84,31 +84,30 @@ class Conditions:
     def value_list(self, j: int, codes: Sequence[int]) -> str:
         """Some of a column's categories, in brackets."""
         if len(codes) > self.dialect.max_list:
-            raise refusal(self.names[j], _("{count} categories").format(count=len(codes)))
+            raise cannot_express(self.names[j], _("{count} categories").format(count=len(codes)))
         return f"({', '.join([self.category(j, code) for code in codes]) or 'NULL'})"
 
     def _category(self, j: int, code: int) -> str:
         column = self.columns[j]
         assert isinstance(column, Categories)
         value = column.values[code]
-        with refusing(self.names[j]):
+        with naming_column(self.names[j]):
             ended = value + self.dialect.text_end if isinstance(value, str) else value
-            return constant(ended, self.dialect)
+            return sql_constant(ended, self.dialect)
 
     def _bound(self, j: int, threshold: float) -> tuple[str, str]:
         """The comparison and the constant that say, in the column's own terms, x ≤ threshold."""
         column, dialect = self.columns[j], self.dialect
-        with refusing(self.names[j]):
+        with naming_column(self.names[j]):
             if isinstance(column, Numbers):
                 if column.origin:
                     return "<=", str(column.origin + last_integer(threshold))
                 if threshold == -inf:  # Few databases can write infinity.
                     return "<", dialect.double(-sys.float_info.max)
-                return "<=", constant(threshold, dialect)
+                return "<=", sql_constant(threshold, dialect)
             if not isinstance(column, Times):
                 raise Inexpressible(_("periods"))
-            # Times are cut down to the microsecond, so all times before the next microsecond go
-            # left.
+            # Times are cut down to the microsecond, so all before the next microsecond go left.
             elapsed = last_integer(threshold) + 1
             if not isinstance(column.origin, pd.Timedelta):
                 time = pd.Timestamp(column.origin) + np.timedelta64(elapsed, "us")
@@ -129,17 +128,17 @@ class Conditions:
         if isinstance(column, Categories):
             are_text = [isinstance(value, str) for value in column.values]
             if any(are_text) and not all(are_text):  # A column in a database has one type.
-                raise refusal(name, _("text mixed with other values"))
+                raise cannot_express(name, _("text mixed with other values"))
             return dialect.text.format(cell) if all(are_text) else cell
         if isinstance(column, Times):
-            with refusing(name):
+            with naming_column(name):
                 zoned = getattr(column.origin, "tz", None) is not None
                 return dialect.time_cell(cell, zoned, column.was_text)
         return dialect.number.format(cell) if column == PLAIN else cell
 
 
-def constant(value: Any, dialect: Dialect) -> str:
-    """A threshold, a category or a class."""
+def sql_constant(value: Any, dialect: Dialect) -> str:
+    """A threshold, a category or a class as an SQL constant."""
     if isinstance(value, np.generic) and value.dtype.kind in "biufU":
         value = value.item()
     if isinstance(value, bool):
@@ -161,15 +160,15 @@ def last_integer(threshold: float) -> int:
 
 
 @contextmanager
-def refusing(name: str) -> Iterator[None]:
+def naming_column(name: str) -> Iterator[None]:
     """Name the column, if the dialect cannot write one of its values."""
     try:
         yield
     except Inexpressible as error:
-        raise refusal(name, str(error)) from None
+        raise cannot_express(name, str(error)) from None
 
 
-def refusal(name: str, what: str) -> ValueError:
+def cannot_express(name: str, what: str) -> ValueError:
     text = _(
         "{name!r} holds {what}, which this SQL cannot express. "
         "Convert it to text or to numbers, and fit again."

@@ -6,7 +6,7 @@ import pytest
 import sqlglot
 from sqlglot import exp
 
-from cartlib.estimators import ForestRegressor, TreeClassifier, TreeRegressor
+from cartlib.estimators import ForestClassifier, ForestRegressor, TreeClassifier, TreeRegressor
 from cartlib.estimators.export.dialects import DIALECTS
 from tests.estimators.export.awkward import WORDS, pools
 from tests.estimators.export.databases import START
@@ -91,3 +91,14 @@ def test_a_query_that_is_too_long_is_refused():
 def test_what_a_dialect_cannot_say_is_refused(dialect, columns, message):
     with pytest.raises(ValueError, match=message):
         TreeClassifier().fit(pd.DataFrame(columns), [0, 1]).to_sql(dialect)
+
+
+@pytest.mark.parametrize("model", [ForestRegressor(2), ForestClassifier(2), TreeRegressor()])
+def test_the_limit_on_length_counts_the_whole_expression(model, monkeypatch):
+    x = np.arange(20)
+    size = len(model.fit(x[:, None], x % 2).to_sql("postgres"))
+    monkeypatch.setattr(DIALECTS["postgres"], "max_bytes", size)
+    assert len(model.to_sql("postgres")) == size
+    monkeypatch.setattr(DIALECTS["postgres"], "max_bytes", size - 1)
+    with pytest.raises(ValueError, match="limited to"):
+        model.to_sql("postgres")

@@ -152,7 +152,7 @@ def test_the_deepest_nest_fits_in_sqlites_parser(sqlite):
     for _level in range(dialects.SQLite.max_nesting - 3):
         nested = f"CASE WHEN 0 THEN 0 WHEN 1 THEN {nested} ELSE 0 END"
     sqlite.load(X)
-    total = sql.added(["0"] * (sql.MAX_TERMS + 1) + [nested])
+    total = sql.sum_of(["0"] * (sql.MAX_TERMS + 1) + [nested])
     assert sqlite.select(f"CASE MAX(0, {total}) WHEN 1 THEN 1 ELSE 0 END") == [0, 0, 1, 1, 1]
 
 
