@@ -25,7 +25,7 @@ MAX_MEGABYTES = 200
 
 @dataclass(frozen=True)
 class Delimited:
-    """Every row of a file, titles and empty rows included. A spreadsheet calls `rows[k]` k + 1."""
+    """Every row of a file, titles and empty rows too. `rows[k]` is a spreadsheet's row k + 1."""
 
     path: Path
     text: str
@@ -44,7 +44,7 @@ class Delimited:
 
     def rows_as_written(self) -> list[list[str]]:
         try:
-            return list(reader(io.StringIO(self.text, newline=""), self.separator, strict=True))
+            return list(csv_rows(io.StringIO(self.text, newline=""), self.separator, strict=True))
         except csv.Error as error:
             text = _("{path} cannot be read as CSV ({error}). Look for a quote that is not closed.")
             raise ValueError(text.format(path=self.path, error=error)) from error
@@ -64,24 +64,26 @@ class Delimited:
         return {k: row + [""] * (len(self.names) - len(row)) for k, row in below if any(row)}
 
     def to_bytes(self, changes: Mapping[tuple[int, int], str]) -> bytes:
-        """The file with new text in some cells, by (row, column), and all else as it was."""
-        lines = [line for _row, line in with_lines(self.text, self.separator)]
+        """The file with new text in some cells, by (row, column). No other byte changes."""
+        lines = [line for _row, line in rows_with_text(self.text, self.separator)]
         for (row, column), text in changes.items():
             lines[row] = with_cell(lines[row], column, text, self.separator)
         return "".join(lines).encode(self.encoding)
 
 
 def read_delimited(path: Path, encodings: Sequence[str] = ()) -> Delimited:
-    """Read a CSV file with any usual separator, in one of these encodings, or raise ValueError."""
-    file = opened(path, encodings, SEPARATORS.rstrip(" "), MAX_MEGABYTES)
+    """A CSV file with any usual separator and one of these encodings. May raise ValueError."""
+    file = open_delimited(path, encodings, SEPARATORS.rstrip(" "), MAX_MEGABYTES)
     if not any(map(any, file.rows)):
         raise ValueError(_("{path} is empty.").format(path=path))
     return file
 
 
-def opened(path: Path, encodings: Sequence[str], separators: str, megabytes: int) -> Delimited:
-    """A file's text and its separator. Its rows are parsed when they are asked for."""
-    data = bytes_of(path, megabytes)
+def open_delimited(
+    path: Path, encodings: Sequence[str], separators: str, megabytes: int
+) -> Delimited:
+    """A file's text and its separator. The rows are parsed only when they are asked for."""
+    data = bytes_up_to(path, megabytes)
     likely = list(encodings) if len(encodings) == 1 else likely_encodings(data, encodings)
     try:
         content = data.decode(likely[0]).removeprefix("\ufeff") if likely else "\0"
@@ -90,10 +92,10 @@ def opened(path: Path, encodings: Sequence[str], separators: str, megabytes: int
         raise ValueError(text.format(path=path, encoding=likely[0])) from error
     if "\0" in content or content.startswith("PK\x03\x04"):
         raise ValueError(_("{path} is not a text file. Save it as CSV.").format(path=path))
-    return Delimited(path, content, max(separators, key=partial(fit, content)), likely)
+    return Delimited(path, content, max(separators, key=partial(separator_fit, content)), likely)
 
 
-def bytes_of(path: Path, megabytes: int) -> bytes:
+def bytes_up_to(path: Path, megabytes: int) -> bytes:
     if path.stat().st_size > megabytes * 2**20:
         text = _("{path} is larger than {size} MB. Save a part of its rows, and use that.")
         raise ValueError(text.format(path=path, size=megabytes))
@@ -116,34 +118,35 @@ def likely_encodings(data: bytes, allowed: Sequence[str]) -> list[str]:
     return list(by_text.values())
 
 
-def reader(source: io.StringIO, separator: str, strict: bool = False) -> Iterator[list[str]]:
+def csv_rows(source: io.StringIO, separator: str, strict: bool = False) -> Iterator[list[str]]:
     lines = (line.strip() + "\n" for line in source) if separator == " " else source
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def with_lines(content: str, separator: str) -> Iterator[tuple[list[str], str]]:
-    """Each row's cells, and the text that they came from."""
+def rows_with_text(content: str, separator: str) -> Iterator[tuple[list[str], str]]:
+    """Each row's cells, with the row's text in the file."""
     source, start = io.StringIO(content, newline=""), 0
-    for row in reader(source, separator):
+    for row in csv_rows(source, separator):
         yield row, content[start : (start := source.tell())]
 
 
 def first_rows(content: str, separator: str) -> list[tuple[list[str], str]]:
     """The first rows' cells and text. The csv module takes no cell longer than this sample."""
-    return list(islice(with_lines(content[: csv.field_size_limit()], separator), SAMPLE))
+    return list(islice(rows_with_text(content[: csv.field_size_limit()], separator), SAMPLE))
 
 
-def fit(content: str, separator: str) -> int:
+def separator_fit(content: str, separator: str) -> int:
     """How many lines this separator puts into rows of one width. A cell may hold many lines."""
     lines: Counter[int] = Counter()
     for row, text in first_rows(content, separator):
         is_parted_otherwise = separator == " " and re.search(r"[\t;|]|(?<!\d),|,(?!\d)", text)
-        lines[len(row)] += len(text.splitlines()) if row[1:] and not is_parted_otherwise else 0
+        if len(row) > 1 and not is_parted_otherwise:
+            lines[len(row)] += len(text.splitlines())
     return max(lines.values(), default=0)
 
 
 def find_header(rows: list[list[str]]) -> int:
-    """The first row that spans the table and fills most of its columns. A title does not."""
+    """The position of the first row that spans the table and fills most columns, unlike a title."""
     filled = dict(islice(((k, row) for k, row in enumerate(rows) if any(row)), SAMPLE))
     widths = Counter(len(row) for row in filled.values())
     usual = max(widths, key=lambda width: (width > 1, widths[width], width))
@@ -153,7 +156,7 @@ def find_header(rows: list[list[str]]) -> int:
 
 
 def with_cell(line: str, column: int, text: str, separator: str) -> str:
-    """A row as it was written, but for one cell."""
+    """A row's text with one cell replaced, and the other cells exactly as they were written."""
     body, mark = line.rstrip("\r\n"), re.escape(separator)
     cells = re.findall(rf'((?: *"(?:[^"]|"")*")?[^{mark}]*){mark}', body + separator)
     cells += [""] * (column + 1 - len(cells))

@@ -1,4 +1,4 @@
-"""The number in a table's cell, in whichever country it was typed."""
+"""The number in a table's cell, typed as in any country."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ SPACES = " '’"
 
 
 def numeral_value(numeral: str, mark: str) -> Decimal | None:
-    """The value of a numeral that has this decimal mark, unless its digits are wrongly grouped."""
+    """The value of a numeral with this decimal mark. None if the digits are wrongly grouped."""
     group = ".,".replace(mark, "")
     if found := NUMERAL.fullmatch(re.sub(f"[{SPACES}]", group, numeral)):
         whole, _mark, fraction = found[1].partition(mark)

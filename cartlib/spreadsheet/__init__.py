@@ -1,7 +1,7 @@
 """Your own table: from a CSV file or a workbook, as people save it, to numbers, dates and text.
 
-`files` reads the text, `header` finds the names, `cells` the readings of each cell, `rows` the
-data, and `columns` the values.
+The steps, in order: `files` reads a grid of text. `header` finds the columns' names. `cells` finds
+each way to read a cell. `rows` leaves out totals and notes. `columns` chooses each column's values.
 """
 
 from collections.abc import Collection, Mapping
@@ -14,8 +14,8 @@ from cartlib.spreadsheet import files
 from cartlib.spreadsheet.cells import Cells, tidy
 from cartlib.spreadsheet.columns import CellColumn, Settled
 from cartlib.spreadsheet.describing import looks_like_id, overview
-from cartlib.spreadsheet.header import below_header, found_header
-from cartlib.spreadsheet.rows import Rows
+from cartlib.spreadsheet.header import below_header, header_row
+from cartlib.spreadsheet.rows import DataRows
 
 __all__ = ["looks_like_id", "overview", "read_table"]
 
@@ -40,33 +40,29 @@ def read_table(
     """The table in a CSV file or a workbook, indexed by the row numbers that a spreadsheet shows.
 
     It prints a line for whatever it leaves out or rewrites. Where a file can be read in two ways,
-    it raises a ValueError that names the argument to add. docs/tables.md explains each.
+    it raises a ValueError that names the argument to add. docs/tables.md explains each argument.
     """
     if decimal not in (None, ".", ","):
         raise ValueError(_('decimal must be "." or ",".'))
-    grid = files.read(Path(path).expanduser(), sheet, encoding, separator)
-    header = found_header(grid.top, target) if header is None else header
+    grid = files.read_grid(Path(path).expanduser(), sheet, encoding, separator)
+    header = header_row(grid.top, target) if header is None else header
     table = below_header(grid, as_list(header), as_list(skip))
     table = table.rename(columns={column_called(table, target): target} if target else {})
     all_cells = [Cells(column) for _name, column in table.items()]
-    is_data = Rows(all_cells, as_list(keep), as_list(skip)).sift()
+    is_data = DataRows(all_cells, as_list(keep), as_list(skip)).sift()
 
     gaps = missing if isinstance(missing, Mapping) else dict.fromkeys(table, missing)
     gaps = {column_called(table, name): as_list(marks) for name, marks in gaps.items()}
     settled = Settled(
-        [column_called(table, name) for name in as_list(text)],
-        [column_called(table, name) for name in as_list(merge)],
-        {
-            c.name: gaps[c.name]
-            for c in all_cells
-            if c.name in gaps and c.is_among(gaps[c.name]).any()
-        },
-        short_dates,
+        text=[column_called(table, name) for name in as_list(text)],
+        merge=[column_called(table, name) for name in as_list(merge)],
+        missing={c.name: gaps[c.name] for c in all_cells if c.is_among(gaps.get(c.name, [])).any()},
+        short_dates=short_dates,
     )
     columns = [CellColumn(cells, is_data, settled) for cells in all_cells]
     given = [f"decimal={decimal!r}", f"day_first={day_first}"]
-    shown = [argument for column in columns for argument in column.shows()]
-    values = {c.name: c.values([given, shown], grid.separator == ",") for c in columns}
+    proven = [argument for column in columns for argument in column.proven_argument()]
+    values = {c.name: c.values([given, proven], grid.separator == ",") for c in columns}
     frame = pd.DataFrame(values, table.index[is_data], copy=False)
     if target and (frame[target].dtype.kind in "Mm" or frame[target].nunique() < 2):
         advice = _("The target {name!r} must hold at least two different numbers or classes.")

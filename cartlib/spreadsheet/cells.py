@@ -1,4 +1,4 @@
-"""The different cells of a column, and every way to read them as numbers or dates.
+"""The different cells of a column, and every way to read the cells as numbers or dates.
 
 A cell's *word* is its text with plain spaces and half-width signs. Its *shape* is its word with
 1 for each digit, but for a leading zero. A column of 100,000 prices has a dozen shapes, so the
@@ -41,15 +41,17 @@ def tidy(text: str) -> str:
 
 
 class Cells:
-    """A column's different cells. Each array, and each reading's index, goes by their numbers."""
+    """A column's different cells, numbered from 0. Each array and Series goes by the numbers."""
 
     def __init__(self, column: pd.Series) -> None:
         self.name, self.rows = column.name, column.index
         self.codes, self.written = pd.factorize(column.to_numpy())
         """For each row, the number of its cell; and each cell's text."""
+        # For speed, all cells are joined by NUL into one text, and are tidied together.
         whole = "\0" + "\0".join(self.written)
         text = tidy(whole).replace(" \0", "\0").replace("\0 ", "\0")
         self.words = self.written if text == whole else np.array(text.split("\0")[1:], dtype=object)
+        # A leading zero becomes the byte FF, which DIGITS turns back into 0.
         marked = text.encode().replace(b"\x000", b"\0\xff").replace(b"-0", b"-\xff")
         shapes = marked.translate(DIGITS).decode().split("\0")[1:]
         self.shape_codes, self.shapes = pd.factorize(np.array(shapes, dtype=object))
@@ -58,8 +60,8 @@ class Cells:
         """For each cell, whether its shape passes a test."""
         return np.array([bool(test(shape)) for shape in self.shapes])[self.shape_codes]
 
-    def grouped(self, key: Callable[[str], Key | None]) -> dict[Key, np.ndarray]:
-        """The numbers of the cells, by the key of their shape, where it has one."""
+    def by_shape(self, key: Callable[[str], Key | None]) -> dict[Key, np.ndarray]:
+        """The cells' numbers, grouped by key(shape). Cells whose key is None are left out."""
         sizes = np.bincount(self.shape_codes)
         order, ends = np.argsort(self.shape_codes, kind="stable"), np.cumsum(sizes)
         groups = defaultdict(list)
@@ -78,7 +80,7 @@ class Cells:
         return is_gap | (self.words == "")
 
     def is_among(self, marks: Collection[object]) -> np.ndarray:
-        """For each cell, whether it is one of these words or numbers, however it is spelled."""
+        """For each cell, whether it is one of the marks. A number matches in any spelling."""
         words = [tidy(str(mark)) for mark in marks]
         is_among = np.isin(self.words, words)
         for value in {numerals.float_in(word) for word in words} - {None}:
@@ -90,10 +92,11 @@ class Cells:
     @cached_property
     def amounts(self) -> list[tuple[re.Match[str], np.ndarray]]:
         """The cells that look like numbers with the commonest currency and unit, by shape."""
-        found = [(m, ks) for m, ks in self.grouped(AMOUNT.fullmatch).items() if is_amount(m)]
+        found = [(m, ks) for m, ks in self.by_shape(AMOUNT.fullmatch).items() if is_amount(m)]
         currencies, units = Counter[str](), Counter[str]()
         for amount, ks in found:
-            currencies[currency_of(amount)] += len(ks) if currency_of(amount) else 0
+            if currency_of(amount):
+                currencies[currency_of(amount)] += len(ks)
             units[unit_of(amount)] += len(ks)
         currency, unit = (max(c, key=c.__getitem__, default="") for c in (currencies, units))
         return [
@@ -124,12 +127,12 @@ class Cells:
         parsed: dict[str, pd.Series] = {}
         readings = {}
         for day_first in (True, False):
-            forms = self.grouped(partial(dates.format_of, day_first=day_first))
+            forms = self.by_shape(partial(dates.format_of, day_first=day_first))
             kinds = defaultdict(list)
             for form, ks in forms.items():
                 if form not in parsed:
-                    parsed[form] = dates.parse(pd.Series(self.words[ks], ks, object), form)
-                kinds[dates.kind_of(form)].append(parsed[form])
+                    parsed[form] = dates.parse_dates(pd.Series(self.words[ks], ks, object), form)
+                kinds[dates.has_day_and_zone(form)].append(parsed[form])
             if kinds:
                 readings[day_first] = max(map(pd.concat, kinds.values()), key=len).sort_index()
         return readings

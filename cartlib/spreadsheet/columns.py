@@ -42,16 +42,19 @@ class CellColumn:
         """Each reading, under the argument that asks for it."""
 
     def best_readings(self) -> dict[str, pd.Series]:
-        found = {f"decimal={mark!r}": self.used(v) for mark, v in self.cells.numbers.items()}
+        """The ways to read the column as numbers or as dates that fit the most cells."""
+        found = {f"decimal={mark!r}": self.in_data(v) for mark, v in self.cells.numbers.items()}
         if max(map(len, found.values())) < self.has_value.sum():
-            found |= {f"day_first={first}": self.used(v) for first, v in self.cells.dates().items()}
+            found |= {
+                f"day_first={first}": self.in_data(v) for first, v in self.cells.dates().items()
+            }
         most = max(map(len, found.values()))
         return {argument: values for argument, values in found.items() if len(values) == most}
 
-    def used(self, values: pd.Series) -> pd.Series:
+    def in_data(self, values: pd.Series) -> pd.Series:
         return values[self.has_value[values.index]]
 
-    def shows(self) -> list[str]:
+    def proven_argument(self) -> list[str]:
         """The argument of the one reading that fits every cell, which may settle other columns."""
         whole = [a for a, values in self.readings.items() if len(values) == self.has_value.sum()]
         return whole if len(whole) == 1 else []
@@ -65,11 +68,10 @@ class CellColumn:
         has_commas = self.cells.having(lambda shape: "," in shape)[self.has_value].any()
         point = ["decimal='.'"] if between_commas and not has_commas else []
         for preferred in [*preferences, point]:
-            self.readings = {
-                a: v for a, v in self.readings.items() if a in preferred
-            } or self.readings
+            if fitting := {a: v for a, v in self.readings.items() if a in preferred}:
+                self.readings = fitting
         if self.is_text:
-            values = self.used(pd.Series(self.cells.written, dtype=object))
+            values = self.in_data(pd.Series(self.cells.written, dtype=object))
         else:
             values = self.converted()
         is_lost = (self.counts > 0) & (self.cells.words != "")
@@ -77,11 +79,11 @@ class CellColumn:
         lost = map(repr, self.cells.written[is_lost])
         say(_("Column {name!r}: took {cells} for a gap."), lost, name=self.name)
         positions = values.index.get_indexer(np.arange(len(self.counts)))
-        return values.infer_objects().array.take(
-            positions[self.cells.codes[self.is_data]], allow_fill=True
-        )
+        of_rows = positions[self.cells.codes[self.is_data]]  # -1 for a gap.
+        return values.infer_objects().array.take(of_rows, allow_fill=True)
 
     def converted(self) -> pd.Series:
+        """The value of each different cell. Asks if two readings fit and disagree."""
         (argument, values), *others = self.readings.items()
         is_stray = self.has_value.copy()
         is_stray[values.index] = False
@@ -100,26 +102,19 @@ class CellColumn:
         return values
 
     def checked_numbers(self, values: pd.Series, mark: str) -> pd.Series:
-        """The numbers, as integers if written so.
-
-        Asks about 2024.1 and 2024.10, which may be months.
-        """
+        """The numbers, as integers if written so. Asks if 2024.1 and 2024.10 may be months."""
         twins = values[values.duplicated(keep=False) & (values % 1 != 0)]
         words = pd.Series(self.cells.words[twins.index], twins.index, object)
         words = words[words.str.fullmatch(r"\d+[.,]\d+")]
         if len(words) and not re.search(rf"\{mark}0+[1-9]", " ".join(self.cells.words)):
             self.ask_of_twins(words, twins[words.index])  # Nobody counts .1, .2 and writes .05.
         has_fraction = self.cells.having(re.compile(rf"\d[eE]|\{mark}|%").search)[values.index]
-        is_whole = (
-            len(values)
-            and not has_fraction.any()
-            and values.abs().max() < 1e15
-            and not (values % 1).any()
-        )
-        return values.astype(np.int64) if is_whole else values
+        if values.empty or has_fraction.any() or values.abs().max() >= 1e15 or (values % 1).any():
+            return values
+        return values.astype(np.int64)
 
     def with_strays(self, values: pd.Series, strays: np.ndarray) -> pd.Series:
-        """The column's values, when some of its cells are no numbers or dates like the others."""
+        """The column's values, when some cells, the strays, do not fit the best reading."""
         total = len(values) + len(strays)
         if self.cells.having(dates.SHORT_DATE.fullmatch)[strays].sum() > total / 2:
             return self.with_short_dates(values, strays)
@@ -138,7 +133,7 @@ class CellColumn:
         if share >= 0.5:
             text = _("Column {name!r}: kept as text, because of {cells}.")
             say(text, map(repr, self.cells.written[strays]), name=self.name)
-        return self.as_text()
+        return self.text_values()
 
     def with_short_dates(self, values: pd.Series, strays: np.ndarray) -> pd.Series:
         if not self.settled.short_dates:
@@ -154,11 +149,8 @@ class CellColumn:
         self.say_changes(days)
         return pd.concat([days, values]) if len(values) else days
 
-    def as_text(self) -> pd.Series:
-        """The cells without the spaces around them.
-
-        Asks about Yes and yes, which may be one value.
-        """
+    def text_values(self) -> pd.Series:
+        """The cells without their outer spaces. Asks whether Yes and yes are one value."""
         ks = np.flatnonzero(self.has_value)
         written = self.cells.written[ks]
         text = pd.Series(list(map(partial(normalize, "NFC"), map(str.strip, written))), ks, object)
@@ -193,14 +185,13 @@ class CellColumn:
         """The error that asks about the first row that holds one of these cells."""
         row = self.first_row(ks)
         cell = self.cells.written[self.cells.codes[self.cells.rows.get_loc(row)]]
+        names = [*self.settled.text, self.name]
         text = _(
             "Row {row} of column {name!r} holds {cell!r}. {advice} To keep the column as "
             "written, give text={names}."
         )
-        names = [*self.settled.text, self.name]
-        return ValueError(
-            text.format(row=row, name=self.name, cell=cell, advice=advice, names=names)
-        )
+        message = text.format(row=row, name=self.name, cell=cell, advice=advice, names=names)
+        return ValueError(message)
 
 
 def is_in_one_case(word: str) -> bool:

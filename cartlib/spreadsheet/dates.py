@@ -1,4 +1,4 @@
-"""Dates and times. We say which format a cell's shape has, and pandas parses the cell by it."""
+"""Dates and times. A cell's shape gives a `strptime` format, by which pandas parses the cell."""
 
 import re
 
@@ -35,7 +35,7 @@ SHORT_DATE = re.compile(r"\d\d?([-/. ])(\d\d?|[A-Za-z]{3,9})\1\d\d( .*:.*)?|\d+æ
 
 
 def respelled(word: str) -> str:
-    """A word with its half of the day and its zone as `strptime` knows them."""
+    """A word with its AM or PM and its time zone spelled as `strptime` expects."""
 
     def offset(zone: re.Match[str]) -> str:
         return f"{zone[1] or '+'}{zone[2] or '':0>2}:{zone[3] or '00'}"
@@ -56,12 +56,12 @@ def format_of(shape: str, day_first: bool) -> str | None:
     return form
 
 
-def kind_of(form: str) -> tuple[bool, bool]:
+def has_day_and_zone(form: str) -> tuple[bool, bool]:
     """Whether a format has a day, and a zone. Times that differ in either cannot be compared."""
     return "%Y" in form, "%z" in form
 
 
-def parse(words: pd.Series, form: str) -> pd.Series:
+def parse_dates(words: pd.Series, form: str) -> pd.Series:
     """The words that are real dates, in UTC if they have a zone, or else times since midnight."""
     words = words.map(respelled) if "%z" in form or "%p" in form else words
     times = pd.to_datetime(words, format=form, errors="coerce", utc=True).dropna()

@@ -26,8 +26,7 @@ def overview(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def looks_like_id(column: pd.Series) -> bool:
-    """Is the column named like an ID, or text that seldom repeats, or a count of rows from 0 or
-    1?"""
+    """Is the column named like an ID, or text that seldom repeats, or a count of the rows?"""
     values = column.dropna()
     if ID_NAME.search(str(column.name)):
         return True

@@ -2,7 +2,7 @@
 
 import io
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -19,28 +19,32 @@ class Grid:
     cells: pd.DataFrame
     """Every cell as written, by the number that a spreadsheet gives its row."""
     top: list[list[str]]
-    """The first rows, each as long as it was written."""
+    """The first rows, each with as many cells as it has in the file."""
     separator: str | None
 
 
-def read(path: Path, sheet: str | None, encoding: str | None, separator: str | None) -> Grid:
-    if existing(path).suffix.lower() in workbook.SUFFIXES:
+def read_grid(path: Path, sheet: str | None, encoding: str | None, separator: str | None) -> Grid:
+    require_file(path)
+    if path.suffix.lower() in workbook.SUFFIXES:
         rows = worksheet_rows(path, sheet)
-        return Grid(numbered(pd.DataFrame(rows, dtype=object)), rows, None)
+        return Grid(numbered_from_1(pd.DataFrame(rows, dtype=object)), rows, None)
     file = csv_file(path, encoding, separator)
+    if has_row_names_of_r(file):
+        say(_("Read the row names that R wrote as {cells}."), ["'column 1'"])
+        file = replace(file, text=f'""{file.separator}{file.text}')
     top = [row for row, _line in delimited.first_rows(file.text, file.separator)]
     if not any(map(any, top)) and not any(map(any, top := file.rows)):
         raise ValueError(_("{path} is empty.").format(path=path))
     if file.separator == " " and not separator:
         refuse_doubtful_spaces([row for row in top[delimited.find_header(top) :] if row][:100])
-    return Grid(numbered(cells_in(file, max(map(len, top)))), top, file.separator)
+    return Grid(numbered_from_1(cells_in(file, max(map(len, top)))), top, file.separator)
 
 
-def numbered(cells: pd.DataFrame) -> pd.DataFrame:
+def numbered_from_1(cells: pd.DataFrame) -> pd.DataFrame:
     return cells.set_axis(cells.index + 1)
 
 
-def existing(path: Path) -> Path:
+def require_file(path: Path) -> None:
     if not path.is_file():
         folder = next(folder for folder in path.resolve().parents if folder.is_dir())
         suffixes = (".csv", ".tsv", ".txt", *workbook.SUFFIXES)
@@ -48,7 +52,19 @@ def existing(path: Path) -> Path:
         text = _("There is no file {path}. The tables in {folder} are: {names}.")
         found = ", ".join(names[:20]) or "—"
         raise FileNotFoundError(text.format(path=path.resolve(), folder=folder, names=found))
-    return path
+
+
+def has_row_names_of_r(file: delimited.Delimited) -> bool:
+    """R's `write.table` starts each row with a quoted name of its own, and gives it no heading.
+
+    A file whose last heading is missing has no such quotes, and a title has one cell.
+    """
+    sample = delimited.first_rows(file.text.rstrip("\r\n"), file.separator)
+    if len(sample) < 2 or not all(line.startswith('"') for _row, line in sample):
+        return False
+    names, *rows = (row for row, _line in sample)
+    is_one_short = {len(row) for row in rows} == {len(names) + 1} and any(row[-1] for row in rows)
+    return is_one_short and len(names) > 1 and len({row[0] for row in rows}) == len(rows)
 
 
 def worksheet_rows(path: Path, name: str | None) -> list[list[str]]:
@@ -67,7 +83,7 @@ def csv_file(path: Path, encoding: str | None, separator: str | None) -> delimit
     if separator is not None and len(separator) != 1:
         raise ValueError(_('separator must be one character, such as ";", "\\t" or " ".'))
     encodings, separators = [encoding] if encoding else [], separator or delimited.SEPARATORS
-    file = delimited.opened(path, encodings, separators, MAX_MEGABYTES)
+    file = delimited.open_delimited(path, encodings, separators, MAX_MEGABYTES)
     if len(file.encodings) > 1:
         word = next(cell for row in file.rows for cell in row if not cell.isascii())
         readings = [word.encode(file.encoding).decode(e, "replace") for e in file.encodings]
@@ -80,7 +96,7 @@ def csv_file(path: Path, encoding: str | None, separator: str | None) -> delimit
 
 
 def refuse_doubtful_spaces(rows: list[list[str]]) -> None:
-    """Spaces part the columns if every row has as many, and one column is of numbers."""
+    """Spaces part the columns if the rows are equally long and one column holds numbers."""
     columns = zip(*rows[1:], strict=False)
     has_numbers = any(all(c[-1:].isdigit() or c == "NA" for c in column) for column in columns)
     if len(set(map(len, rows[1:]))) > 1 or not has_numbers:
@@ -92,8 +108,10 @@ def refuse_doubtful_spaces(rows: list[list[str]]) -> None:
 
 
 def cells_in(file: delimited.Delimited, width: int) -> pd.DataFrame:
-    """pandas parses fastest, but lets a stray quote swallow lines, so it must give a row for each
-    line."""
+    """The file's cells. pandas is fastest, but is trusted only if it gives a row for each line.
+
+    It would let a stray quote swallow lines without a word.
+    """
     with suppress(ValueError):
         cells = pd.read_csv(
             io.BytesIO(file.text.encode()),

@@ -11,16 +11,17 @@ from cartlib.spreadsheet.messages import say_left_out
 
 VALUE = re.compile(r"[-+$€£¥]*\d[-\d.,/: %€元]*")
 
-Rows = list[list[str]]
+TextRows = list[list[str]]
 
 
-def found_header(rows: Rows, target: str | None) -> int:
+def header_row(rows: TextRows, target: str | None) -> int:
     """The number of the row that names the columns. Asks if that row is in doubt."""
     top = delimited.find_header(rows) + 1
     names, below = rows[top - 1], [row for row in rows[top:][: delimited.SAMPLE] if any(row)]
     like_data = [name for name in names if VALUE.fullmatch(name)]
     recurring = [name for j, name in enumerate(names) if name and [name] in cells_at(j, below)]
-    like_data += recurring if len(recurring) > len(names) / 2 else []
+    if len(recurring) > len(names) / 2:
+        like_data += recurring
     if like_data and target not in names:
         text = _(
             "Row {row} holds {cell!r}. Give read_table header= the number of the row that names "
@@ -30,26 +31,25 @@ def found_header(rows: Rows, target: str | None) -> int:
     is_incomplete = len(set(filter(None, names[1:]))) < len(names[1:]) or not names[0]
     above = list(filter(None, rows[top - 2])) if top > 1 else []
     if len(above) > 1 and (is_incomplete or len(above) >= len(names) - 1):
-        raise two_rows(top - 1)
-    if is_incomplete and below[1:] and rows[top] == below[0] and names_numbers(*below):
-        raise two_rows(top)
+        raise two_rows_question(top - 1)
+    if is_incomplete and below[1:] and rows[top] == below[0] and is_heading_of_numbers(*below):
+        raise two_rows_question(top)
     return top
 
 
-def cells_at(column: int, rows: Rows) -> Rows:
+def cells_at(column: int, rows: TextRows) -> TextRows:
     return [row[column : column + 1] for row in rows]
 
 
-def names_numbers(first: list[str], *others: list[str]) -> bool:
+def is_heading_of_numbers(first: list[str], *others: list[str]) -> bool:
     """Does the first row have no number, and words above two columns of numbers?"""
     is_numeric = [any(map(VALUE.fullmatch, column)) for column in zip(*others, strict=False)]
     words = [word for word, numeric in zip(first, is_numeric, strict=False) if numeric]
-    return sum(len(word) > 1 and word not in ("NA", "n/a") for word in words) > 1 and not any(
-        map(VALUE.fullmatch, first)
-    )
+    headings = [word for word in words if len(word) > 1 and word not in ("NA", "n/a")]
+    return len(headings) > 1 and not any(map(VALUE.fullmatch, first))
 
 
-def two_rows(first: int) -> ValueError:
+def two_rows_question(first: int) -> ValueError:
     text = _(
         "The header seems to have two rows, {first} and {second}. Give read_table "
         "header=[{first}, {second}] to join them, or header= the one that names the columns."
@@ -64,7 +64,9 @@ def below_header(grid: Grid, header: list[int], skip: list[int]) -> pd.DataFrame
     if min(header) < 0 or cells.empty:
         raise ValueError(_("The table has a header, but no rows below it."))
     titles = above.index[(above != "").any(axis=1)]
-    names = joined(grid.cells.loc[header].to_numpy().tolist()) if top else [""] * cells.shape[1]
+    names = (
+        joined_names(grid.cells.loc[header].to_numpy().tolist()) if top else [""] * cells.shape[1]
+    )
     named = len(grid.top[top - 1]) if header == [top] and 0 < top <= len(grid.top) else len(names)
     is_filled = (cells.iloc[:, named:].map(str.strip) != "").any(axis=1)
     if is_filled.any():
@@ -85,7 +87,7 @@ def below_header(grid: Grid, header: list[int], skip: list[int]) -> pd.DataFrame
     return cells[[name for name in cells if name in names or "".join(cells[name]).strip()]]
 
 
-def joined(header: Rows) -> list[str]:
+def joined_names(header: TextRows) -> list[str]:
     """The columns' names. A name in an upper row holds for the empty cells to its right."""
     lines = pd.DataFrame([[" ".join(name.split()) or None for name in row] for row in header])
     lines = pd.concat([lines[:-1].ffill(axis=1), lines[-1:]])

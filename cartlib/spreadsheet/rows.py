@@ -15,8 +15,8 @@ SUSPICION, PROOF = 3, 10
 """How many numbers a row must add up to raise a question, and to be a total whatever its label."""
 
 
-class Rows:
-    """The rows under a header. A row leaves `is_data` once it is proven not to be data."""
+class DataRows:
+    """The rows under a header. A row leaves `is_data` once the row is proven not to be data."""
 
     def __init__(self, columns: Sequence[Cells], keep: list[int], skip: list[int]) -> None:
         self.columns, self.keep, self.skip = columns, keep, skip
@@ -45,8 +45,8 @@ class Rows:
         has_label = self.says_sum | self.says_mean
         is_a_value = (self.is_data & has_label).any()  # "Average" may be a rating.
         if doubtful := [k for k in totals if not totals[k] or (is_a_value and has_label[k])]:
-            reason = _("Its numbers are the sums or the means of those above.")
-            raise self.question(doubtful, reason)
+            reason = _("Its numbers are the sums or the means of the numbers above.")
+            raise self.row_question(doubtful, reason)
         say_left_out(self.numbers[sorted(totals)], _("a total or an average"))
         self.leave_out_notes(max(totals, default=None))
         text = _(
@@ -57,7 +57,7 @@ class Rows:
         return self.is_data
 
     def totals(self) -> Iterator[tuple[int, bool]]:
-        """The position of each subtotal and total, and whether the row is proven to be such."""
+        """The position of each subtotal and total, and whether it is proven or only suspected."""
         start, size = 0, 64  # The search widens, so that many subtotals take no quadratic time.
         while start < len(self.values):
             window = slice(start, start + size)
@@ -74,7 +74,10 @@ class Rows:
             yield from self.as_total(k, 0, 1 if k == with_numbers[-1] else 2)
 
     def as_total(self, k: int, start: int, columns: int) -> Iterator[tuple[int, bool]]:
-        """Row k, if it may sum up the data from `start` on: by its label, or in so many columns."""
+        """Leave out row k and yield it as `totals` does, if it may sum up the rows from `start` on.
+
+        The row must fit its label, or else be a telling sum in at least `columns` columns.
+        """
         row, above = self.values[k], self.values[start:k][self.is_data[start:k]]
         shown = ~np.isnan(row) & ~np.isnan(above).all(axis=0)
         row, above = row[shown], above[:, shown]
@@ -112,9 +115,9 @@ class Rows:
                 self.is_data[k] = False
                 say_left_out([self.numbers[k]], repr(note))
             elif is_prose or is_apart:
-                raise self.question([int(k)], _("It holds only {cell!r}.").format(cell=note))
+                raise self.row_question([int(k)], _("It holds only {cell!r}.").format(cell=note))
 
-    def question(self, positions: list[int], reason: str) -> ValueError:
+    def row_question(self, positions: list[int], reason: str) -> ValueError:
         rows = self.numbers[positions].tolist()
         text = _(
             "Row {row} may be a total or a note. {reason} Give read_table skip={skip} to leave "

@@ -1,5 +1,6 @@
 """A table gives the same frame however it was saved, or a message that names the cause."""
 
+import io
 import re
 import zipfile
 
@@ -174,7 +175,8 @@ def test_any_amount_of_money_comes_back(column, cents, marks):
         *[(f"a,y\n{cell},1\n{cell},2\n", "Row 2 .*short_dates=.*text=") for cell in SHORT],
         ("5.1,3.5,setosa\n4.9,3,setosa\n", "Row 1 holds '5.1'.*header=0"),
         ("sunny,no\nrainy,yes\nsunny,no\n", "Row 1 holds 'sunny'.*header=0"),
-        ('"a","y"\n"1",5,6\n"2",7,8\n', "Row 2 holds '1'.*header="),
+        ("a,y\n1,5,6\n2,7,8\n", "Row 2 holds '1'.*header="),
+        ('"a","y"\n"1",5,6\n"1",7,8\n', "Row 2 holds '1'.*header="),
         ("a,y\nu,1\nu,2\nu,3\nu,4\nu,about 5\n", r"Row 6 .*missing=.*\['about 5'\].*text=\['y'\]"),
         ("a,y\n1,2\n3,4\n5,6,7\n", "Row 4 has more cells"),
         ("a,a,y\n1,2,3\n", "Two columns are called 'a'"),
@@ -188,6 +190,27 @@ def test_any_amount_of_money_comes_back(column, cents, marks):
 def test_a_file_that_cannot_be_trusted_gets_its_cause(read, content, cause):
     with pytest.raises(ValueError, match=cause):
         read(content, "y")
+
+
+@pytest.mark.parametrize("separator", [" ", "\t", ",", ";"])
+@pytest.mark.parametrize("names", [("1", "2"), ("Mazda RX4", "Fiat 128")])
+def test_the_row_names_of_write_table_are_a_column_as_those_of_write_csv_are(
+    read, separator, names, capsys
+):
+    content = '"a"|"y"\n"{}"|5|"u v"\n"{}"|NA|"w"\n'.format(*names).replace("|", separator)
+    table = read(content, "y")
+    assert "row names" in capsys.readouterr().err
+    by_pandas = pd.read_csv(io.StringIO(content), sep=separator).reset_index(names="column 1")
+    pd.testing.assert_frame_equal(table, by_pandas.set_axis([2, 3]), check_dtype=False)
+    assert table.equals(read(f'""{separator}{content}', "y"))
+
+
+@pytest.mark.parametrize(
+    "content", ['"Flats"\n"a","y"\n"u",1\n"v",2\n', '"a","y"\n"u",1,\n"v",2,\n']
+)
+def test_a_title_or_a_last_separator_is_not_taken_for_row_names(read, content, capsys):
+    assert read(content, "y").to_dict("list") == {"a": ["u", "v"], "y": [1, 2]}
+    assert "row names" not in capsys.readouterr().err
 
 
 def test_text_keeps_a_column_exactly(column, capsys):
