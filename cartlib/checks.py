@@ -1,4 +1,4 @@
-"""The decorator that checks a textbook function's input, so that its body need not."""
+"""The decorator that checks a textbook function's input, so that the body is just a formula."""
 
 import inspect
 from collections.abc import Callable, Collection
@@ -12,16 +12,20 @@ from cartlib.i18n import _
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-DIMENSIONS = {"X": 2, "x": 1, "y": 1, "sorted_y": 1, "folds": 1, "row": 1, "votes": None}
-DIMENSIONS |= {"alphas": 1, "leaves": 1, "errors": 1, "ses": 1, "losses": 1, "curve": 1}
-DIMENSIONS |= {"predicted": 1, "scores": 1, "w": 1}
-DIMENSIONS |= {"f": 1, "g": 1, "h": 1, "bin_G": 1, "bin_H": 1}
+DIMENSIONS = {"X": 2, "votes": None} | dict.fromkeys(
+    ["x", "y", "sorted_y", "row", "folds", "predicted", "scores", "w", "f", "g", "h"]
+    + ["alphas", "leaves", "errors", "ses", "losses", "curve", "bin_G", "bin_H"],
+    1,
+)
+"""The arguments that become arrays, each with its number of dimensions, or None for any."""
 SAME_LENGTH = [
     ("X", "x", "y", "folds", "w", "f", "g", "h"),
+    ("y", "predicted", "scores"),
     ("leaves", "errors", "ses"),
     ("trees", "samples"),
+    ("stumps", "alphas"),
+    ("bin_G", "bin_H"),
 ]
-SAME_LENGTH += [("y", "predicted", "scores"), ("stumps", "alphas"), ("bin_G", "bin_H")]
 NOT_NEGATIVE = ("alpha", "q", "n", "rounds", "rate", "patience", "depth", "lam", "gamma")
 POSITIVE = ("miss_cost", "alarm_cost", "weight", "bins")
 
@@ -35,7 +39,7 @@ def checked(
     signs: Collection[str] = (),
     separable: bool = False,
 ) -> Callable[[Function], Function]:
-    """Turn arguments into arrays, knowing each by its name, and refuse any that make no sense.
+    """Turn arguments into arrays, and refuse bad input. An argument's name chooses its checks.
 
     `numbers` names the arguments that cannot hold text. `gaps` lets X have missing values. `inner`
     says that `node` cannot be a leaf. `zero_one` names the arguments that hold only 0s and 1s, and
@@ -49,8 +53,7 @@ def checked(
         arrays = [name for name in names if name in DIMENSIONS]
         groups = [[name for name in group if name in names] for group in SAME_LENGTH]
         groups = [group for group in groups if len(group) > 1]
-        bounded = [name for name in NOT_NEGATIVE if name in names]
-        has_costs = any(name in names for name in (*POSITIVE, "p", "error"))
+        bounded = [name for name in (*NOT_NEGATIVE, *POSITIVE, "p", "error") if name in names]
 
         @wraps(function)
         def call(*args: Any, **kwargs: Any) -> Any:
@@ -76,9 +79,11 @@ def checked(
                 check_columns(given["X"], given.get("categorical", ()))
             if inner and given["node"].is_leaf:
                 raise ValueError(_("This node is a leaf. Pass a node that has a split."))
-            check_sizes(given, groups, bounded)
-            if has_costs:
-                check_costs(given)
+            for group in groups:
+                check_lengths({name: len(given[name]) for name in group})
+            for name in bounded:
+                if name in given:
+                    check_range(name, given[name])
             return function(**given)
 
         return cast(Function, call)
@@ -110,7 +115,7 @@ def as_array(name: str, values: Any, gaps: bool) -> np.ndarray:
 
 
 def has_gaps(array: np.ndarray) -> bool:
-    """Is anything NaN, None or pandas' NA? None of the three is plainly equal to itself."""
+    """Is any value None, NaN or pandas' NA? NaN == NaN is False, and NA == NA is no boolean."""
     if array.dtype == object:
         return any(
             v is None or not isinstance(v == v, bool | np.bool_) or v != v for v in array.flat
@@ -119,7 +124,7 @@ def has_gaps(array: np.ndarray) -> bool:
 
 
 def as_numbers(name: str, array: np.ndarray) -> np.ndarray:
-    """The array, if it holds finite numbers only."""
+    """The array as numbers. Text and infinity are refused."""
     if array.dtype == object and all(isinstance(value, Real | None) for value in array.flat):
         array = array.astype(float)
     if array.dtype.kind not in "biuf" or (array.dtype.kind == "f" and np.isinf(array).any()):
@@ -153,32 +158,30 @@ def check_columns(X: np.ndarray, categorical: Collection[int]) -> None:
     if any(isinstance(j, bool | np.bool_) or j not in range(X.shape[1]) for j in categorical):
         message = _("categorical must list column numbers from 0 to {last}, but it is {given}.")
         raise ValueError(message.format(last=X.shape[1] - 1, given=categorical))
-    for j in range(X.shape[1]) if X.dtype.kind in "OU" else ():
+    if X.dtype.kind not in "OU":
+        return
+    for j in range(X.shape[1]):
         if j not in categorical and any(isinstance(value, str) for value in X[:, j]):
             raise ValueError(_("Column {j} of X holds text. List it in categorical.").format(j=j))
 
 
-def check_sizes(given: dict[str, Any], groups: list[list[str]], bounded: list[str]) -> None:
-    """Arguments that describe the same rows must be equally long, and none below zero."""
-    for group in groups:
-        lengths = {name: len(given[name]) for name in group}
-        if len(set(lengths.values())) > 1:
-            found = ", ".join(f"len({name}) = {length}" for name, length in lengths.items())
-            raise ValueError(_("The lengths must be equal, but {found}.").format(found=found))
-    for name in bounded:
-        if name in given and not given[name] >= 0:
-            message = _("{name} must be at least {bound}, but it is {value}.")
-            raise ValueError(message.format(name=name, bound=0, value=given[name]))
+def check_lengths(lengths: dict[str, int]) -> None:
+    """Arguments that describe the same rows must be equally long."""
+    if len(set(lengths.values())) > 1:
+        found = ", ".join(f"len({name}) = {length}" for name, length in lengths.items())
+        raise ValueError(_("The lengths must be equal, but {found}.").format(found=found))
 
 
-def check_costs(given: dict[str, Any]) -> None:
-    """Costs and weights are above zero, `p` is a probability, and `error` is a share."""
-    for name in POSITIVE:
-        if name in given and not 0 < given[name] < np.inf:
-            message = _("{name} must be a positive number, but it is {value}.")
-            raise ValueError(message.format(name=name, value=given[name]))
-    if "p" in given and not 0 <= given["p"] <= 1:
-        raise ValueError(_("p must be from 0 to 1, but it is {value}.").format(value=given["p"]))
-    if "error" in given and not 0 < given["error"] < 1:
+def check_range(name: str, value: float) -> None:
+    """A single number must lie in the range that its name implies."""
+    if name in NOT_NEGATIVE and not value >= 0:
+        message = _("{name} must be at least {bound}, but it is {value}.")
+    elif name in POSITIVE and not 0 < value < np.inf:
+        message = _("{name} must be a positive number, but it is {value}.")
+    elif name == "p" and not 0 <= value <= 1:
+        message = _("p must be from 0 to 1, but it is {value}.")
+    elif name == "error" and not 0 < value < 1:
         message = _("error must be above 0 and below 1, but it is {value}.")
-        raise ValueError(message.format(value=given["error"]))
+    else:
+        return
+    raise ValueError(message.format(name=name, bound=0, value=value))

@@ -39,7 +39,7 @@ CREDITS = {
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Features and a target. `frame` has them as a DataFrame; `X` and `y` as arrays."""
+    """Features and a target. `frame` is a DataFrame of both, and `X` and `y` are arrays."""
 
     frame: pd.DataFrame
     target: str
@@ -58,7 +58,7 @@ class Table:
 
     @property
     def X(self) -> np.ndarray:
-        """A row for each example. With any categories its dtype is object: numbers stay numbers."""
+        """A row for each example. If any column holds categories, the dtype is object."""
         return self.frame[self.features].to_numpy(copy=True)
 
     @property
@@ -98,9 +98,8 @@ class Table:
         return self.frame.to_string(max_rows=20, min_rows=6, show_dimensions="truncate")
 
     def _repr_html_(self) -> Any:
-        return self.frame.to_html(
-            max_rows=6 if len(self) > 20 else None, show_dimensions="truncate"
-        )
+        max_rows = 6 if len(self) > 20 else None
+        return self.frame.to_html(max_rows=max_rows, show_dimensions="truncate")
 
 
 def _load(name: str, target: str) -> Table:

@@ -48,7 +48,7 @@ def add_catalogues(folder: Path) -> None:
 
 @cache
 def translations(language: str) -> dict[str, str]:
-    """Every finished translation into a language, by its English."""
+    """Every finished translation into a language, keyed by the English text."""
     from babel.messages.pofile import read_po
 
     found: dict[str, str] = {}

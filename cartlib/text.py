@@ -13,7 +13,7 @@ from cartlib.i18n import _
 
 
 def number(value: Any, digits: int = 4) -> str:
-    """A value as text. A float gets a few significant digits, and every digit before its point."""
+    """A value as text. A float is rounded to `digits` digits, but never before its point."""
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
     if isinstance(value, Integral) or not isinstance(value, Real):
@@ -49,13 +49,15 @@ def rows_and_cost(node: Any) -> str:
 def as_text(tree: Any, features: Sequence[str] | None = None, max_depth: int | None = None) -> str:
     """A Node or MultiNode as an outline, one node to a line."""
     lines = []
-    waiting = [(tree, 0, "", "")]  # A node, its depth, and how its and its children's lines start.
+    waiting = [(tree, 0, "", "")]  # A node, its depth, the start of its line, and its indent.
     while waiting:
         node, depth, start, indent = waiting.pop()
         what = f"→ {number(node.value)}" if node.is_leaf else f"{node.question(features)}?"
         cut_short = depth == max_depth and not node.is_leaf
         lines.append(f"{start}{what}  ({rows_and_cost(node)}){' …' if cut_short else ''}")
-        for i, (answer, child) in enumerate([] if cut_short else reversed(node.branches)):
+        if cut_short:
+            continue
+        for i, (answer, child) in enumerate(reversed(node.branches)):
             corner, bar = ("├─", "│  ") if i else ("└─", "   ")
             waiting.append((child, depth + 1, f"{indent}{corner} {answer}: ", indent + bar))
     return "\n".join(lines)

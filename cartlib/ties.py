@@ -10,6 +10,6 @@ TOLERANCE = 1e-10
 
 
 def first_best(losses: Mapping[Option, float], scale: float = 1.0) -> Option | None:
-    """The first option whose loss is lowest, give or take rounding at this scale; None if empty."""
+    """The first option within TOLERANCE × scale of the lowest loss, or None if there are none."""
     limit = min(losses.values(), default=0.0) + TOLERANCE * scale
     return next((option for option, loss in losses.items() if loss <= limit), None)

@@ -1,4 +1,9 @@
-"""The immutable parts of a tree: splits, nodes and the limits on growth."""
+"""The parts of a tree: splits, nodes and the limits on growth.
+
+None of them can be changed once it is made. To change a tree, make new nodes, with `as_leaf` and
+`with_children`. Start with `Split`, `Tree` and `Node`. The methods whose names begin with an
+underscore only let Python print, compare and copy a tree, and no exercise needs them.
+"""
 
 from __future__ import annotations
 
@@ -19,32 +24,20 @@ Cost: TypeAlias = Callable[[np.ndarray], float]
 """A function from the targets in a node to the cost of making that node a leaf."""
 
 MAX_NESTING = 50
-"""Pickle and deepcopy recurse into children, so they get a deeper tree as a flat list."""
-
-
-def unwrap_arrays(record: object, *names: str) -> None:
-    """Make plain numbers of fields that are 0-D arrays, as from `np.where`, so that they hash."""
-    for name in names:
-        if isinstance(value := getattr(record, name), np.ndarray) and value.ndim == 0:
-            object.__setattr__(record, name, value.item())
-
-
-def is_missing(values: Any) -> Any:
-    """Is each value None, NaN, NA or NaT? pandas is imported late, as it is slow to load."""
-    import pandas as pd
-
-    return pd.isna(values)
+"""A tree deeper than this is pickled as a flat list, or Python's recursion would overflow."""
 
 
 @dataclass(frozen=True)
 class Split:
     """A yes-or-no question about one feature. The answer "yes" goes left.
 
-    Split(0, threshold=175) asks x0 ≤ 175, and Split(2, categories={"old"}) asks x2 = old. The
-    library's trees may also hold Split(1, missing=True), which asks whether x1 is missing.
+    Split(0, threshold=175) asks whether x0 ≤ 175, and Split(2, categories={"old"}) asks whether x2
+    is "old". Split(1, missing=True) asks whether x1 is missing. Only cartlib.estimators makes
+    such a split.
     """
 
     feature: int
+    """The number of the column that is asked about, from 0."""
     threshold: Any = None
     categories: frozenset[Label] | set[Label] | None = None
     missing: bool = False
@@ -66,7 +59,7 @@ class Split:
         return bool(x <= self.threshold if self.categories is None else x in self.categories)
 
     def left_rows(self, X: np.ndarray) -> np.ndarray:
-        """A mask of the rows of X that answer "yes"."""
+        """For each row of X, True if the row answers "yes"."""
         x = X[:, self.feature]
         if self.missing:
             return is_missing(x)
@@ -95,35 +88,35 @@ class Split:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree:
-    """What binary and multiway nodes share. A node stands for the whole subtree below it."""
+    """The part that `Node` and `MultiNode` share. A tree is given by its root node."""
 
     n: int
     """How many training rows reach this node."""
     value: Any
-    """What the node would predict as a leaf."""
+    """The node's prediction, which is used only if the node is a leaf."""
     cost: float
-    """What the node would cost as a leaf: C(t)."""
+    """C(t): the cost of the node's training rows if the node were a leaf."""
 
     @property
     def branches(self) -> list[tuple[Label, Self]]:
-        """Each answer to this node's question, with the child that it leads to."""
+        """Each answer to this node's question, with the child that the answer leads to."""
         raise NotImplementedError
 
     def question(self, features: Sequence[str] | None = None) -> str:
-        """What this node asks, in words; nothing for a leaf."""
+        """This node's question in words. For a leaf, the text is empty."""
         raise NotImplementedError
 
     @property
     def is_leaf(self) -> bool:
-        """Does the tree end here?"""
+        """Is this node without children?"""
         return not self.branches
 
     def as_leaf(self) -> Self:
-        """A copy of this node with everything below it cut away."""
+        """A copy of this node without its question and its children."""
         return type(self)(self.n, self.value, self.cost)
 
     def walk(self) -> Iterator[Self]:
-        """This node and all below it, parents before children and left before right."""
+        """Every node of the subtree that starts here: parents first, and left before right."""
         waiting = [self]
         while waiting:
             node = waiting.pop()
@@ -131,14 +124,15 @@ class Tree:
             waiting += [child for _answer, child in reversed(node.branches)]
 
     def inner_nodes(self) -> list[Self]:
-        """The nodes from here down that ask a question."""
+        """The subtree's nodes that are not leaves, in the order of `walk`."""
         return [node for node in self.walk() if not node.is_leaf]
 
     def __repr__(self) -> str:
         return as_text(self)
 
     def _repr_mimebundle_(self, **_options: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        from cartlib.graphics.trees import tree
+        """The picture that a notebook shows for the tree."""
+        from cartlib.graphics.trees import tree  # Here, because the checker runs without pictures.
 
         return tree(self)._repr_mimebundle_()
 
@@ -147,7 +141,7 @@ class Tree:
 class Node(Tree):
     """A node of a CART tree: a leaf, or a split with a left ("yes") and a right ("no") child."""
 
-    # A leaf has None for all three. They are typed Any so that lesson code need not say so.
+    # A leaf has None for all three. With Any in the types, lesson code need not test for None.
     split: Split | Any = None
     left: Node | Any = None
     right: Node | Any = None
@@ -185,21 +179,14 @@ class Node(Tree):
         return replace(self)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """Have pickle and deepcopy take a tree as nested nodes, or as a list if it is deep."""
         level: Collection[Node] = [self]
         for _depth in range(MAX_NESTING):
             children = (child for t in level for child in (t.left, t.right))
-            if not (level := {id(t): t for t in children if isinstance(t, Node)}.values()):
+            level = {id(t): t for t in children if isinstance(t, Node)}.values()
+            if not level:
                 return super().__reduce_ex__(protocol)
         return from_contents, (self._contents(),)
-
-
-def from_contents(contents: Sequence[tuple[Any, ...]]) -> Node:
-    """The tree whose walk gives these (n, value, cost, split). Stored pickles call it by name."""
-    built: list[Node] = []
-    for n, value, cost, split in reversed(contents):
-        children = () if split is None else (built.pop(), built.pop())
-        built.append(Node(n, value, cost, split, *children))
-    return built.pop()
 
 
 @dataclass(frozen=True, repr=False)
@@ -241,7 +228,7 @@ class Limits:
     min_samples_leaf: int = 1
     """A question that leaves fewer rows than this on a side is not asked."""
     min_impurity: float = 0.0
-    """A node whose cost per row is under this is a leaf."""
+    """A node with a lower cost per row than this is a leaf."""
 
     def __post_init__(self) -> None:
         least = {"max_depth": 0, "min_samples_split": 2, "min_samples_leaf": 1, "min_impurity": 0}
@@ -249,3 +236,29 @@ class Limits:
             if (value := getattr(self, name)) is not None and not value >= bound:
                 message = _("{name} must be at least {bound}, but it is {value}.")
                 raise ValueError(message.format(name=name, bound=bound, value=value))
+
+
+def unwrap_arrays(record: object, *names: str) -> None:
+    """In the named fields, replace a 0-D array, as `np.where` gives, with the number inside."""
+    for name in names:
+        if isinstance(value := getattr(record, name), np.ndarray) and value.ndim == 0:
+            object.__setattr__(record, name, value.item())
+
+
+def is_missing(values: Any) -> Any:
+    """Is each value None, NaN, NA or NaT?"""
+    import pandas as pd  # Here, because pandas is slow to load.
+
+    return pd.isna(values)
+
+
+def from_contents(contents: Sequence[tuple[Any, ...]]) -> Node:
+    """A tree from each node's (n, value, cost, split), in the order of `walk`.
+
+    Stored pickles name this function, so it must not be renamed.
+    """
+    built: list[Node] = []
+    for n, value, cost, split in reversed(contents):
+        children = () if split is None else (built.pop(), built.pop())
+        built.append(Node(n, value, cost, split, *children))
+    return built.pop()

@@ -83,7 +83,7 @@ class Shares:
                 x += part
         return "".join(parts)
 
-    def figures(self, card: Card) -> tuple[str, float]:
+    def caption(self, card: Card) -> tuple[str, float]:
         """The line under the bar, and its width: the two largest shares, in the bar's order."""
         parts, x = [], 0.0
         for k in sorted(np.argsort(-card.value, kind="stable")[:2]):
@@ -115,10 +115,11 @@ class Means:
         return [self.rounded(card.value)]
 
     def rounded(self, value: float) -> str:
-        """Three digits, or as many as tell means apart that are large and close together."""
-        needed = power(value) - power(self.detail) + 1 if value and self.detail else 0
+        """A mean to three digits, or to more if the means are large and close together."""
+        needed = power_of_ten(value) - power_of_ten(self.detail) + 1 if value and self.detail else 0
         # The remainder of a sum that cancels is rounding error, and not three digits of a mean.
-        return grouped(0 if abs(value) < self.detail * 1e-9 else value, min(max(needed, 3), 15))
+        shown = 0 if abs(value) < self.detail * 1e-9 else value
+        return rounded_text(shown, min(max(needed, 3), 15))
 
     def fill(self, card: Card) -> str:
         lowest, highest = self.means
@@ -130,9 +131,9 @@ class Means:
         track = svg.rect(0, 0, length, BAR_HEIGHT, "white", rx=4.5, stroke=OTHER_CLASSES)
         return track + mean_and_spread(mean, scale * card.spread)
 
-    def figures(self, card: Card) -> tuple[str, float]:
+    def caption(self, card: Card) -> tuple[str, float]:
         """The line under the bar, and its width."""
-        words = f"± {grouped(card.spread, 2)}"
+        words = f"± {rounded_text(card.spread, 2)}"
         return svg.text(words, 0, 0, SMALL, text_anchor="start"), width(words, SMALL)
 
     def legend(self) -> list[Key]:
@@ -149,11 +150,11 @@ def mean_and_spread(mean: float, spread: float) -> str:
     return band + svg.rect(mean - 1.25, -2, 2.5, BAR_HEIGHT + 4, svg.INK)
 
 
-def power(value: float) -> int:
+def power_of_ten(value: float) -> int:
     return floor(log10(abs(value)))
 
 
-def grouped(value: float, digits: int) -> str:
+def rounded_text(value: float, digits: int) -> str:
     """A number rounded to significant digits. Commas start at 10,000, so that years have none."""
     value = float(f"{value:.{digits}g}")
     return f"{value:z{',' if abs(value) >= 10_000 else ''}.15g}"

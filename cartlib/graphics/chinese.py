@@ -1,4 +1,4 @@
-"""The Chinese font that travels with cartlib, so that figures read where no other is installed."""
+"""The Chinese font that travels with cartlib, so that figures need no font on the system."""
 
 import base64
 import io
@@ -6,15 +6,14 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from cartlib.graphics.labels import FACES
+from cartlib.graphics.labels import CHINESE, FACES
 
 CHINESE_FONT = Path(__file__).with_name("fonts") / "NotoSansSC-subset.otf"
 
 
 def with_font(svg: str) -> str:
-    """The SVG with the Chinese glyphs that it uses embedded as one font, replacing earlier
-    fonts."""
-    characters = "".join(sorted(set(re.findall(r"[\u3000-\u9fff\uff00-\uffef]", svg))))
+    """The SVG with one embedded font that has its Chinese characters, and with no other font."""
+    characters = "".join(sorted(set(re.findall(f"[{CHINESE}]", svg))))
     if not characters:
         return svg
     source = f"url(data:font/otf;base64,{glyphs(characters)})"

@@ -65,10 +65,10 @@ def as_figure(svg: bytes, size: tuple[float, float]) -> Figure:
 def placed(
     element: Element, place: Transform, outer: Style
 ) -> Iterator[tuple[Element, Style, Transform]]:
-    """Each shape within an element, from the bottom up, with its style and its way to inches."""
+    """An element's shapes from the bottom up, each with its style and its transform to inches."""
     style = {name: outer[name] for name in INHERITED if name in outer} | element.attrib
     if tag(element) in ("svg", "g"):
-        inside = Affine2D().translate(*numbers(style.get("transform", "0 0"))) + place
+        inside = Affine2D().translate(*numbers_in(style.get("transform", "0 0"))) + place
         for child in element:
             yield from placed(child, inside, style)
     elif tag(element) != "style":
@@ -95,7 +95,7 @@ def as_artist(element: Element, style: Style, place: Transform, inches: Transfor
             shape = f"round,pad=0,rounding_size={radius}"
             return FancyBboxPatch((x, y), width, height, shape, transform=at, **paint(style))
         case "polyline":
-            corners = numbers(style["points"]).reshape(-1, 2)
+            corners = numbers_in(style["points"]).reshape(-1, 2)
             return Polygon(corners, closed=False, transform=at, joinstyle="round", **paint(style))
         case "image":
             x, y, width, height = bounds(style)
@@ -111,7 +111,7 @@ def tag(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def numbers(text: str) -> np.ndarray:
+def numbers_in(text: str) -> np.ndarray:
     return np.array(re.findall(r"-?[\d.]+", text), dtype=float)
 
 
@@ -122,7 +122,7 @@ def bounds(style: Style) -> list[float]:
 def paint(style: Style) -> dict:
     """A shape's fill and outline, as matplotlib names them."""
     thickness = float(style.get("stroke-width", 1))
-    dashes = numbers(style.get("stroke-dasharray", "")) / thickness
+    dashes = numbers_in(style.get("stroke-dasharray", "")) / thickness
     return {
         "facecolor": style["fill"],
         "edgecolor": style.get("stroke", "none"),

@@ -20,12 +20,9 @@ def characters_of(family: str) -> frozenset[int]:
         return frozenset()
 
 
-def with_fallbacks(families: Sequence[str], text: str) -> list[str]:
-    """The families, followed by any installed families that the text needs.
-
-    Sans-serif comes first.
-    """
-    chosen = list(families)
+def fallbacks_for(families: Sequence[str], text: str) -> list[str]:
+    """The installed families, sans-serif first, that have characters which `families` lack."""
+    chosen = []
     lacking = {ord(character) for character in text if character.isprintable()}
     for family in families:
         lacking -= characters_of(family)
@@ -47,6 +44,6 @@ def add_fallbacks(fig: Figure, families: Sequence[str]) -> None:
         ax.get_xticklabels()
         ax.get_yticklabels()
     texts = fig.findobj(Text)
-    needed = with_fallbacks(families, "".join(text.get_text() for text in texts))
-    for text in texts if len(needed) > len(families) else []:
-        text.set_fontfamily([*text.get_fontfamily(), *needed[len(families) :]])
+    needed = fallbacks_for(families, "".join(text.get_text() for text in texts))
+    for text in texts:
+        text.set_fontfamily([*text.get_fontfamily(), *needed])

@@ -26,7 +26,7 @@ def fitted_tree(cards: list[Card], classes: list[Any] | None, target: str, alt: 
     nodes = []
     for card, lines in zip(cards, notes, strict=True):
         pen = 1 + 4 * card.weight / cards[0].weight, BRANCH  # Thicker where more of the table goes.
-        blocks = answer(card), box(card, style, lines, inside), column(card)
+        blocks = answer_label(card), card_box(card, style, lines, inside), column_label(card)
         nodes.append(DrawnNode(*blocks, card.children, pen))
     tree = assemble(nodes)
     key = legend(legend_keys(style, target, is_weighted), max(tree.width, MIN_WIDTH))
@@ -37,7 +37,7 @@ def fitted_tree(cards: list[Card], classes: list[Any] | None, target: str, alt: 
 
 
 def row_lines(card: Card, root: Card, is_weighted: bool) -> list[str]:
-    """The foot of a card: how much of the table it holds, and how much of the tree it hides."""
+    """The foot of a card: its share of the table, and the number of leaves that are not drawn."""
     lines = [f"n = {card.rows:,}"]
     if card is not root:
         lines[0] += f" · {percent(card.rows / root.rows)}"
@@ -49,21 +49,18 @@ def row_lines(card: Card, root: Card, is_weighted: bool) -> list[str]:
 
 
 def card_width(card: Card, style: Shares | Means, notes: list[str]) -> float:
-    """The room that a card needs inside.
-
-    All cards get the most, so that their bars can be compared.
-    """
+    """The room that a card needs inside. All cards get the largest, so that bars compare."""
     headings = [width(line, LARGE, bold=True) for line in style.heading(card)]
-    return max(*headings, style.figures(card)[1], *(width(line, SMALL - 1) for line in notes))
+    return max(*headings, style.caption(card)[1], *(width(line, SMALL - 1) for line in notes))
 
 
-def box(card: Card, style: Shares | Means, notes: list[str], inside: float) -> Block:
+def card_box(card: Card, style: Shares | Means, notes: list[str], inside: float) -> Block:
     parts, y = [], PADDING - 3.0
     for line in style.heading(card):
         parts.append(svg.text(line, 0, y := y + LINE + 1, LARGE, font_weight="bold"))
     parts.append(svg.moved(style.bar(card, inside), -inside / 2, y + 6))
-    figures, wide = style.figures(card)
-    parts.append(svg.moved(figures, -wide / 2, y := y + 2 * LINE))
+    caption, wide = style.caption(card)
+    parts.append(svg.moved(caption, -wide / 2, y := y + 2 * LINE))
     for line in notes:
         parts.append(svg.text(line, 0, y := y + LINE - 1, SMALL - 1, fill=MUTED))
     outside, height = inside + 2 * PADDING, y + PADDING + 1
@@ -74,12 +71,12 @@ def box(card: Card, style: Shares | Means, notes: list[str], inside: float) -> B
     return Block(frame + "".join(parts), outside, height)
 
 
-def column(card: Card) -> Block:
+def column_label(card: Card) -> Block:
     """The name of the column that a node asks about, which stands where its branches part."""
     return label(name_lines(card.column, 14), SMALL + 1, bold=True) if card.children else Block()
 
 
-def answer(card: Card) -> Block:
+def answer_label(card: Card) -> Block:
     """Leaves stand close together, so a leaf's answer has less room than an inner node's."""
     room = 17 if card.children else 9
     return label(list_lines(card.answer, room, ANSWER_LINES), SMALL) if card.answer else Block()

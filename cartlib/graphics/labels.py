@@ -9,7 +9,7 @@ from pathlib import Path
 from cartlib.i18n import _
 
 FACE = "DejaVu Sans"
-"""The font in which text is measured. matplotlib carries it."""
+"""The font in which text is measured, which comes with matplotlib."""
 FACES = f"{FACE},Verdana"
 """The fonts that an SVG asks its viewer for. No substitute is wider than the first."""
 CHINESE = r"\u3000-\u9fff\uff00-\uffef"
@@ -26,8 +26,7 @@ def advances(bold: bool) -> dict[str, int]:
 
 
 def width(text: str, size: float, bold: bool = False) -> float:
-    """A text's width. A character that was not measured is taken to be square, as Chinese ones
-    are."""
+    """A text's width. A character that was not measured counts as square, like a Chinese one."""
     widths = advances(bold)
     return size * sum(widths.get(character, 100) for character in text) / 100
 
@@ -49,15 +48,12 @@ def wrap(pieces: Sequence[str], room: float) -> list[str]:
 
 
 def name_lines(name: str, room: float, max_lines: int = 3) -> list[str]:
-    """A name as a few lines.
-
-    An ellipsis marks omitted words, and a word far too long for a line.
-    """
+    """A name as a few lines. An ellipsis stands for the words that do not fit."""
     words = WORD.findall(printable(name)) if name.strip() else [f'"{printable(name)}"']
     lines = wrap([word if width(word, 1) <= 4 * room else "… " for word in words], room)
-    return (
-        lines if len(lines) <= max_lines else [*lines[: max_lines - 1], f"{lines[max_lines - 1]} …"]
-    )
+    if len(lines) > max_lines:
+        lines[max_lines - 1] += " …"
+    return lines[:max_lines]
 
 
 def list_lines(names: Sequence[str], room: float, max_lines: int) -> list[str]:

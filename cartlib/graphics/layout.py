@@ -46,7 +46,7 @@ class DrawnNode:
 
 
 def label(lines: list[str], size: float, bold: bool = False) -> Block:
-    """Lines of text on white, which hides the branch behind them."""
+    """Lines of text on white, which hides the branch behind."""
     wide, high = max(width(line, size, bold) for line in lines) + 8, LINE * len(lines) + 2
     font = {"font_weight": "bold"} if bold else {}
     texts = [svg.text(line, 0, LINE * k - 2.5, size, **font) for k, line in enumerate(lines, 1)]
@@ -54,24 +54,17 @@ def label(lines: list[str], size: float, bold: bool = False) -> Block:
 
 
 def assemble(nodes: list[DrawnNode], clearance: float = 4) -> Block:
-    """Each node in its place, on top of the branches.
-
-    An answer stands `clearance` above its box.
-    """
+    """The whole tree: branches, and nodes on top. An answer stands `clearance` above its box."""
     xs, depths = place(nodes)
-    tops, forks, bottom = stack(depths, nodes, clearance)
+    tops, forks, bottom = level_heights(depths, nodes, clearance)
     branches, blocks = [], []
     for node, x, depth in zip(nodes, xs, depths, strict=True):
         top, fork = tops[depth], forks[depth]
         # Siblings share a stem, on which the thickest branch must lie uppermost.
         for child in sorted(node.children, key=lambda child: nodes[child].pen):
             thickness, colour = nodes[child].pen
-            corners = [
-                (x, top + PADDING),
-                (x, fork),
-                (xs[child], fork),
-                (xs[child], tops[depth + 1]),
-            ]
+            child_x, child_top = xs[child], tops[depth + 1]
+            corners = [(x, top + PADDING), (x, fork), (child_x, fork), (child_x, child_top)]
             branches.append(svg.polyline(corners, stroke=colour, stroke_width=thickness))
         blocks.append(svg.moved(node.answer.markup, x, top - node.answer.height - clearance))
         blocks.append(svg.moved(node.box.markup, x, top))
@@ -93,7 +86,7 @@ def place(nodes: list[DrawnNode]) -> tuple[list[float], list[int]]:
             outline = outlines.pop(child)
             if below:
                 x = max(distance(below, outline), x + node.fork.width + GAP)
-            xs[child], below = x, joined(below, shifted(outline, x))
+            xs[child], below = x, joined_outline(below, shifted(outline, x))
         for child in node.children:
             xs[child] -= x / 2
         outlines[t] = [(-node.width / 2, node.width / 2), *shifted(below, -x / 2)]
@@ -113,13 +106,13 @@ def shifted(outline: Outline, x: float) -> Outline:
     return [(start + x, end + x) for start, end in outline]
 
 
-def joined(left: Outline, right: Outline) -> Outline:
+def joined_outline(left: Outline, right: Outline) -> Outline:
     """The outline of two subtrees that stand side by side."""
     shared = [(a[0], b[1]) for a, b in zip(left, right, strict=False)]
     return shared + left[len(shared) :] + right[len(shared) :]
 
 
-def stack(
+def level_heights(
     depths: list[int], nodes: list[DrawnNode], clearance: float
 ) -> tuple[list[float], list[float], float]:
     """The y of each level's boxes, the y of each level's forks, and the y of the tree's foot."""

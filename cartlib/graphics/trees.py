@@ -21,7 +21,7 @@ WIDEST = 100
 TEXT, TITLE = 12, 15
 """Font sizes."""
 MARGIN, ARROW = 8, 7
-PLAIN_PEN, LIT_PEN = (1.0, GREY), (3.0, RED)
+THIN_PEN, LIT_PEN = (1.0, GREY), (3.0, RED)
 
 
 def tree(
@@ -36,28 +36,28 @@ def tree(
 ) -> Picture:
     """Draw a tree, with "yes" on the left.
 
-    `classes` fixes the order of the leaf colours, `lit` marks nodes and the edges between them,
-    and `note(node)` replaces the line that gives a node's rows and cost.
+    `classes` fixes the order of the leaf colours, `lit` marks nodes and the branches
+    between them, and `note(node)` replaces the line that gives a node's rows and cost.
     """
     depth = readable_depth(root) if max_depth is None else max_depth
     lit_ids = {id(node) for node in lit}
     fill = leaf_colours(root, classes)
 
     def pen(*nodes: Any) -> tuple[float, str]:
-        return LIT_PEN if all(id(node) in lit_ids for node in nodes) else PLAIN_PEN
+        return LIT_PEN if all(id(node) in lit_ids for node in nodes) else THIN_PEN
 
-    drawn, shown = [], [(root, 0, "", PLAIN_PEN)]  # `shown` grows as the loop goes.
+    drawn, shown = [], [(root, 0, "", THIN_PEN)]  # `shown` grows as the loop goes.
     for node, level, answer, branch in shown:
         heading = number(node.value) if node.is_leaf else f"{node.question(features)}?"
         lines = f"{shortened(heading)}\n{(note or rows_and_cost)(node)}".rstrip("\n").split("\n")
-        frame = box(lines, fill(node), pen(node), node.is_leaf, is_last=level == depth)
+        frame = node_box(lines, fill(node), pen(node), node.is_leaf, is_last=level == depth)
         first_child = len(shown)
         for reply, child in node.branches if level < depth else []:
             shown.append((child, level + 1, shortened(str(reply)), pen(node, child)))
         words = with_arrow(label([answer], TEXT - 1), branch[1]) if level else Block()
         drawn.append(DrawnNode(words, frame, children=range(first_child, len(shown)), pen=branch))
     alt = f"{title}\n{as_text(root, features, max_depth=depth)}".strip()
-    return Picture(page(assemble(drawn, clearance=ARROW + 1), title), alt)
+    return Picture(titled_svg(assemble(drawn, clearance=ARROW + 1), title), alt)
 
 
 def shortened(text: str) -> str:
@@ -65,7 +65,9 @@ def shortened(text: str) -> str:
     return text if len(text) <= WIDEST else f"{text[: WIDEST - 20]} … {text[-17:]}"
 
 
-def box(lines: list[str], fill: str, pen: tuple[float, str], is_leaf: bool, is_last: bool) -> Block:
+def node_box(
+    lines: list[str], fill: str, pen: tuple[float, str], is_leaf: bool, is_last: bool
+) -> Block:
     """A leaf's box is round. A question's is square, and dashed on the last level that is drawn."""
     wide = max(30, *(width(line, TEXT) for line in lines)) + 2 * PADDING + 2
     high = LINE * len(lines) + PADDING + 4
@@ -85,7 +87,7 @@ def with_arrow(answer: Block, colour: str) -> Block:
     return Block(answer.markup + head, answer.width, answer.height)
 
 
-def page(drawing: Block, title: str) -> bytes:
+def titled_svg(drawing: Block, title: str) -> bytes:
     """The SVG file of a drawn tree under its title."""
     lines, pitch = title.splitlines(), TITLE + 6
     wide = max([drawing.width, *(width(line, TITLE) for line in lines)]) + 2 * MARGIN
