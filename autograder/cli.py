@@ -76,7 +76,7 @@ def check(
     ] = False,
 ) -> None:
     """Check a notebook's exercises, or those that a .py file defines. Exits 0 only if all pass."""
-    found, package = answer_file.read(file), own_package.find(file.parent)
+    found, package = answer_file.read_answers(file), own_package.find(file.parent)
     set_language(found.language or (Workspace(package.parent).record.language if package else "en"))
     verdicts = []
     for name in found.exercises:

@@ -50,10 +50,10 @@ def questions(lesson: str) -> dict[str, Question]:
     """A lesson's work-it-out questions, in the current language."""
     from autograder.exercises import defined_in
 
-    return {name: translated(q) for name, q in defined_in(lesson, Question).items()}
+    return {name: translated_question(q) for name, q in defined_in(lesson, Question).items()}
 
 
-def translated(question: Question) -> Question:
+def translated_question(question: Question) -> Question:
     wrong = {value: _(reply) for value, reply in question.wrong.items()}
     return replace(question, why=_(question.why), nudge=_(question.nudge), wrong=wrong)
 

@@ -44,17 +44,17 @@ def sources(package: Path | None) -> dict[str, str]:
     if package is None:
         return {}
     paths = {name: file_of(package, name) for name in exercises()}
-    saved = {name: read(path) for name, path in paths.items() if path.exists()}
-    return {name: given(name) for name in functions() if name not in paths} | saved
+    saved = {name: read_source(path) for name, path in paths.items() if path.exists()}
+    return {name: ready_made_source(name) for name in functions() if name not in paths} | saved
 
 
 @cache
-def given(name: str) -> str:
+def ready_made_source(name: str) -> str:
     """A ready-made function's source, with imports of the learner's functions that it calls."""
     return Program([functions()[name].source]).code(Request(name)).source
 
 
-def read(path: Path) -> str:
+def read_source(path: Path) -> str:
     return path.read_text(encoding="utf-8-sig", errors="replace")
 
 
@@ -79,28 +79,25 @@ def stamped(source: str) -> str:
 
 def loader(init_file: str) -> Callable[[str], Any]:
     """The `__getattr__` of my_cartlib."""
-    return lambda name: load(Path(init_file).parent, name)
+    return lambda name: load_function(Path(init_file).parent, name)
 
 
-def load(package: Path, name: str) -> Any:
-    """A function of my_cartlib.
-
-    cartlib's function stands in for an exercise that has not passed yet.
-    """
+def load_function(package: Path, name: str) -> Any:
+    """A function of my_cartlib. cartlib's stands in for an exercise that has not passed yet."""
     if name not in functions():
         raise AttributeError(f"module {NAME!r} has no attribute {name!r}")
     path = file_of(package, name)
     if path.exists():
         try:
-            return run(read(path), str(path), name)
+            return function_from(read_source(path), str(path), name)
         except Exception as error:
             text = _(
-                "{path} no longer makes `{name}` ({error}). Mend it, or delete it and check the "
-                "exercise again."
+                "`{name}` cannot be loaded from {path} ({error}). Mend that file, or delete it "
+                "and check the exercise again."
             )
             raise ImportError(text.format(path=path, name=name, error=error)) from None
     if not functions()[name].is_exercise:
-        return run(given(name), f"<{name}>", name)
+        return function_from(ready_made_source(name), f"<{name}>", name)
     if name not in ANNOUNCED:
         ANNOUNCED.add(name)
         text = _(
@@ -110,7 +107,7 @@ def load(package: Path, name: str) -> Any:
     return getattr(cartlib, name)
 
 
-def run(source: str, filename: str, name: str) -> Any:
+def function_from(source: str, filename: str, name: str) -> Any:
     """The function that the source defines. Nothing is cached, so a new pass counts at once."""
     module = sys.modules[f"{NAME}.my_{name}"] = ModuleType(f"{NAME}.my_{name}")
     exec(compile(source, filename, "exec", __future__.annotations.compiler_flag), vars(module))

@@ -55,31 +55,26 @@ def offer(path: Path, text: str, digests: dict[str, str], key: str) -> bool:
     return True
 
 
-def format_of(kind: type) -> int:
+def current_version(kind: type) -> int:
     return next(n for package, n in FORMATS.items() if kind.__module__.startswith(package))
 
 
 def save(path: Path, record: Any) -> None:
     """Store a dataclass of plain values."""
-    write(path, json.dumps({"format": format_of(type(record))} | asdict(record), indent=1))
+    write(path, json.dumps({"format": current_version(type(record))} | asdict(record), indent=1))
 
 
 def load(path: Path, kind: type[Record], if_damaged: str = "") -> Record | None:
     """The record that `save` stored, or None. `if_damaged` is the message for a damaged file.
 
-    An older record gets the defaults of the fields that it lacks, and then its `migrate` method,
-    if it has one, is called with the old version.
+    An older record gets the defaults of the fields that it lacks.
     """
     if not path.exists():
         return None
     try:
         stored = json.loads(path.read_bytes())
-        version = stored.pop("format")
-        if version <= format_of(kind):
-            record = kind(**stored)
-            if version < format_of(kind) and hasattr(record, "migrate"):
-                record.migrate(version)
-            return record
+        if stored.pop("format") <= current_version(kind):
+            return kind(**stored)
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         text = _("{path} is damaged. Restore it from a backup, or delete it to start it afresh.")
         raise UserError((if_damaged or text).format(path=path)) from error
@@ -90,7 +85,7 @@ def load(path: Path, kind: type[Record], if_damaged: str = "") -> Record | None:
 def is_older(path: Path, kind: type) -> bool:
     """Did an earlier release store this record? A damaged file is left for `load` to refuse."""
     try:
-        return bool(json.loads(path.read_bytes())["format"] < format_of(kind))
+        return bool(json.loads(path.read_bytes())["format"] < current_version(kind))
     except (ValueError, TypeError, KeyError):
         return False
 
@@ -104,7 +99,7 @@ def is_newer(notebook: Any) -> bool:
 
 
 def digest(*parts: Any) -> str:
-    """A short fingerprint of bytes and of plain values."""
+    """A short hash of bytes and of plain values."""
     pieces = (part if isinstance(part, bytes) else json.dumps(part).encode() for part in parts)
     return hashlib.sha256(b"\0".join(pieces)).hexdigest()[:24]
 
@@ -113,11 +108,11 @@ def harmless(name: str) -> str:
     """The name, made safe for a path, a URL and nbgrader's formgrader, which escapes nothing."""
     name = re.sub(r"[\x00-\x1f\x7f]", " ", name).translate(FULL_WIDTH)
     if sys.platform == "win32":  # Courses on other systems already store such names unchanged.
-        name = NOT_ON_WINDOWS.sub(lambda found: widened(found[0]), name)
+        name = NOT_ON_WINDOWS.sub(lambda found: full_width(found[0]), name)
     return name if len(name) <= MAX_NAME_LENGTH else name[: MAX_NAME_LENGTH - 8] + digest(name)[:8]
 
 
-def widened(sign: str) -> str:
+def full_width(sign: str) -> str:
     """The full-width form of an ASCII character."""
     return "\N{IDEOGRAPHIC SPACE}" if sign == " " else chr(ord(sign) + 0xFEE0)
 

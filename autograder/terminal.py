@@ -27,11 +27,11 @@ class Commands(TyperGroup):
         try:
             return super().invoke(ctx)
         except (UserError, OSError) as error:
-            typer.secho(explained(error), fg="red", err=True)
+            typer.secho(error_message(error), fg="red", err=True)
             raise typer.Exit(2) from error
 
 
-def explained(error: Exception) -> str:
+def error_message(error: Exception) -> str:
     """An error's message. Windows says only "Access is denied" of a file that is open elsewhere."""
     if isinstance(error, PermissionError):
         # A failed rename names the draft and the target. By now only the target exists.

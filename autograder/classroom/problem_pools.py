@@ -39,7 +39,7 @@ class Pool:
         return Problem(self.kind, decode(self.statements[k]), decode(self.questions[k]))
 
     def fingerprint(self, id: str) -> str:
-        return variants.fingerprint(self.statements[self.position(id)])
+        return variants.variant_digest(self.statements[self.position(id)])
 
 
 def pool_file(course: Course, assignment: str, kind: str) -> Path:

@@ -14,7 +14,7 @@ from text2qti.markdown import Image
 from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
-from autograder.exam.papers import TEMPLATES
+from autograder.exam.papers import TEMPLATES, as_decimal
 from autograder.exam.versions import Exam, Item
 from autograder.judge.bank import Question
 from autograder.problems import display
@@ -60,7 +60,7 @@ class QuizQuestion:
         return "".join(display.working(self.item.problem)[: self.k + 1])
 
 
-def groups(exam: Exam) -> Iterator[list[QuizQuestion]]:
+def question_groups(exam: Exam) -> Iterator[list[QuizQuestion]]:
     """Each question in all its versions, of which a quiz picks one."""
     for items in exam.by_kind:
         for k in range(len(items[0].problem.questions)):
@@ -70,9 +70,8 @@ def groups(exam: Exam) -> Iterator[list[QuizQuestion]]:
 def moodle(exam: Exam) -> str:
     return TEMPLATES.get_template("moodle.xml").render(
         exam=exam,
-        groups=groups(exam),
-        as_html=display.as_html,
-        in_full=in_full,
+        groups=question_groups(exam),
+        as_decimal=as_decimal,
         accepted_range=accepted_range,
         tolerance=tolerance,
         base64=lambda data: base64.b64encode(data).decode(),
@@ -81,7 +80,7 @@ def moodle(exam: Exam) -> str:
 
 def canvas(exam: Exam) -> bytes:
     lines, images = [f"Quiz title: {_('Decision trees')} ({exam.name})"], dict[str, Image]()
-    for group in groups(exam):
+    for group in question_groups(exam):
         lines += ["GROUP", "pick: 1", "points per question: 1"]
         for asked in group:
             image = Image(asked.file, asked.item.png)
@@ -90,7 +89,7 @@ def canvas(exam: Exam) -> bytes:
                 f"Title: {asked.category} ({asked.version})",
                 f"1. {one_line(asked.text(image.src_path))}",
                 f"... {one_line(asked.working)}",
-                f"- {one_line(replies(asked.question))}",
+                f"- {one_line(comment_on_mistakes(asked.question))}",
                 "= [1, 2]",
             ]
         lines.append("END_GROUP")
@@ -98,18 +97,13 @@ def canvas(exam: Exam) -> bytes:
     quiz.images.update(images)
     # text2qti would round a range to four decimals, and refuse one that ends at 0.
     written = [each for each in quiz.questions_and_delims if hasattr(each, "numerical_min")]
-    for each, asked in zip(written, chain.from_iterable(groups(exam)), strict=True):
-        low, high = map(in_full, accepted_range(asked.question))
+    for each, asked in zip(written, chain.from_iterable(question_groups(exam)), strict=True):
+        low, high = map(as_decimal, accepted_range(asked.question))
         each.numerical_min_html_xml, each.numerical_max_html_xml = low, high
     return QTI(quiz).zip_bytes()
 
 
-def in_full(number: float) -> str:
-    """A decimal with all its digits but for the noise of floats."""
-    return f"{number:.12f}".rstrip("0").removesuffix(".") if number else "0"
-
-
-def replies(question: Question) -> str:
+def comment_on_mistakes(question: Question) -> str:
     """One comment for all known mistakes, because Canvas marks every listed number as right."""
     text = _("If you got {number}: {reply}")
     lines = [text.format(number=f"{n:.4g}", reply=reply) for n, reply in question.wrong.items()]

@@ -47,14 +47,12 @@ class Attempt:
 
     @cached_property
     def unusable(self) -> dict[int, str]:
-        """If all values are right: the cases whose answers came in an unusable form, with
-        advice."""
+        """If all values are right: advice for each case whose answer has an unusable form."""
         return {} if self.wrong else refusals(self.bank, [call.answer for call in self.calls])
 
     @cached_property
     def failed(self) -> list[int]:
-        """The cases with a wrong answer, or else with an unusable answer, or else with a changed
-        input."""
+        """The cases with a wrong answer, or else an unusable answer, or else a changed input."""
         changed = [k for k, call in enumerate(self.calls) if call.changed is not None]
         return self.wrong or list(self.unusable) or changed
 

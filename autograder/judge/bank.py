@@ -68,8 +68,7 @@ class Bank:
         return replace(self, cases=list(cases), mistakes=[], one_pass=False, fresh=())
 
     def judged(self, case: Case, answer: Any) -> Any:
-        """The value to compare with the right answer: the answer or, for a random function, its
-        summary."""
+        """What is compared with the right answer: the answer, or a random function's summary."""
         return summarise(self.summary, case.inputs, answer)
 
 

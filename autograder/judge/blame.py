@@ -5,7 +5,7 @@ from collections.abc import Callable
 from autograder.judge.bank import Bank
 from autograder.judge.explaining.formatting import quoted
 from autograder.judge.reading.program import Program, import_of
-from autograder.judge.reading.statements import Kind, statements
+from autograder.judge.reading.statements import StatementKind, statements
 from autograder.judge.reading.student_code import Code
 from autograder.judge.verdict import Judge, Verdict, as_written, not_started, on_reference
 from autograder.syllabus import before, exercises, functions
@@ -15,7 +15,7 @@ Banks = Callable[[str], Bank | None]
 """From an exercise to its bank, if it can be checked here."""
 
 
-def check(program: Program, judge: Judge, banks: Banks) -> Verdict:
+def blaming_verdict(program: Program, judge: Judge, banks: Banks) -> Verdict:
     """A function must work in its own notebook, unless an earlier function is to blame."""
     name = judge.public.name
     if not program.is_started(name):
@@ -30,11 +30,12 @@ def check(program: Program, judge: Judge, banks: Banks) -> Verdict:
     passing = [reading for reading in readings if judge.passes(reading.code)]
     if not passing:
         called = [other for other in called if not may_be_namesake(other, own)]
-    culprit = next((other for other in called if fails(own.code, banks(other))), None)
+    culprit = next((other for other in called if fails_as_called(own.code, banks(other))), None)
     if culprit and passing:
         text = _(
-            "It is right on top of cartlib's `{culprit}`. But it calls yours, which fails: run "
-            '`check("{culprit}")`, and mend that before you go on.'
+            "Your function is right when it calls cartlib's `{culprit}`. But here it calls your "
+            'own `{culprit}`, which fails: run `check("{culprit}")`, and mend that function '
+            "before you go on."
         )
         return judge.best(passing).adding(text.format(culprit=culprit))
     if culprit:
@@ -49,11 +50,11 @@ def earlier_exercises(name: str) -> list[str]:
 def may_be_namesake(other: str, caller: Verdict) -> bool:
     """Does this notebook define a function under another lesson's name? It may have another job."""
     binding = caller.code.binding(other)
-    is_written_here = binding is not None and binding.kind != Kind.IMPORT
+    is_written_here = binding is not None and binding.kind != StatementKind.IMPORT
     return is_written_here and functions()[other].lesson != functions()[caller.name].lesson
 
 
-def fails(code: Code, bank: Bank | None) -> bool:
+def fails_as_called(code: Code, bank: Bank | None) -> bool:
     """Does this code's version of an earlier function fail?"""
     if bank is None:
         return False
@@ -73,9 +74,9 @@ def blamed(verdict: Verdict, culprit: str) -> Verdict:
 
 def only_on_reference(code: Code, called: list[str]) -> str:
     text = _(
-        "It is right only on top of cartlib's {names}. Yours passes too, so this function counts "
-        "on something that was not asked of it, such as the type of its answer, or that it takes "
-        "a list or an empty array."
+        "Your function is right when it calls cartlib's {names}, but not when it calls your own, "
+        "although yours passes too. So it counts on something that the earlier exercise did not "
+        "ask for, such as the type of the answer, or that a list or an empty array is accepted."
     )
     direct = [name for name in called if name in code.uses] or called
     return text.format(names=quoted(direct))
@@ -86,5 +87,5 @@ def stand_ins(program: Program, code: Code, name: str) -> str:
     lesson = [other for other in exercises(functions()[name].lesson) if other in before(name)]
     blank = [other for other in program.defined(lesson) if other not in code.own_functions]
     used = [other for other in blank if other in code.uses and not program.is_started(other)]
-    text = _("It ran on cartlib's {names}, which you have not started.")
+    text = _("You have not started {names}, so your function ran on cartlib's.")
     return text.format(names=quoted(used)) if used else ""

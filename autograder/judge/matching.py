@@ -33,7 +33,7 @@ def differences(right: Any, yours: Any, tolerance: float) -> Iterator[Difference
     if type(right) is type(yours) is list and right == yours:  # Much quicker, for a long list.
         return
     if isinstance(right, OneOf):
-        yield from nearest(right, yours, tolerance)[1]
+        yield from nearest_option(right, yours, tolerance)[1]
         return
     steps = paired_parts(right, yours)
     if steps is None and not same(right, yours, tolerance):
@@ -44,9 +44,8 @@ def differences(right: Any, yours: Any, tolerance: float) -> Iterator[Difference
             yield Difference(step + found.path, found.right, found.yours, here + found.nodes)
 
 
-def nearest(right: OneOf, yours: Any, tolerance: float) -> tuple[Any, Iterable[Difference]]:
-    """The tied answer that the student's equals, or else follows longest, and where the two
-    differ."""
+def nearest_option(right: OneOf, yours: Any, tolerance: float) -> tuple[Any, Iterable[Difference]]:
+    """The tied answer that the student's equals or follows longest, and where the two differ."""
     tried = []
     for option in right.options:
         found = differences(option, yours, tolerance)
@@ -95,7 +94,7 @@ def tied(right: Any) -> list[Any]:
 def settled(right: Any, yours: Any, tolerance: float) -> Any:
     """One right answer to show. Ties go the student's way for as long as their answer allows."""
     while isinstance(right, OneOf):
-        right, _differences = nearest(right, yours, tolerance)
+        right, _differences = nearest_option(right, yours, tolerance)
     if isinstance(right, list | tuple):
         theirs = yours if isinstance(yours, list) else []
         theirs = theirs + [None] * (len(right) - len(theirs))

@@ -34,11 +34,11 @@ def refusals(bank: Bank, answers: list[Any]) -> dict[int, str]:
     found = {}
     for k, answer in enumerate(answers):
         of_one_call = answer[0] if bank.calls > 1 else answer
-        for path, part in parts(of_one_call):
+        for path, part in parts_with_paths(of_one_call):
             is_index = path in indexes or path.endswith(".feature")
             is_plain = not is_index and type(part).__name__ not in FORMS
             is_harmless = is_plain or (not path and isinstance(part, harmless))
-            if not is_harmless and (text := advice(part, is_index)):
+            if not is_harmless and (text := what_to_return(part, is_index)):
                 found[k] = text.format(part=f"answer{path}", value=part)
                 break
     return found
@@ -61,12 +61,12 @@ def harmless_forms(rights: list[Any]) -> tuple[type, ...]:
     """A set is only looped over, and a table of numbers goes through `np.array`."""
     if all(isinstance(right, Set) for right in rights):
         return (FromView, FromLabelledSeries)
-    if not any(isinstance(part, Tree) for _path, part in parts(rights[0])):
+    if not any(isinstance(part, Tree) for _path, part in parts_with_paths(rights[0])):
         return (FromDataFrame,)
     return ()
 
 
-def parts(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+def parts_with_paths(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     """A value and its contents, each with its path, such as "[1].left.split".
 
     A node's plain numbers and labels are left out: they are many, and none is an index.
@@ -89,7 +89,7 @@ def parts(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
         waiting += [(path + step, part) for step, part in reversed(steps)]
 
 
-def advice(part: Any, is_index: bool) -> str:
+def what_to_return(part: Any, is_index: bool) -> str:
     """Why this part cannot be built on, and what to return; empty if it can."""
     match part:
         case float() | bool() if is_index:

@@ -15,7 +15,7 @@ from autograder.judge.explaining.diagnosis import diagnose
 from autograder.judge.explaining.explanation import explain
 from autograder.judge.explaining.formatting import quoted
 from autograder.judge.reading.program import Program, Reading, Request, importable
-from autograder.judge.reading.statements import CodeStatement, Kind
+from autograder.judge.reading.statements import CodeStatement, StatementKind
 from autograder.judge.reading.student_code import Code
 from autograder.judge.running.runner import run
 from autograder.judge.running.sandboxes import Sandbox
@@ -55,10 +55,10 @@ def judge(
         return not_started(program, public.name)
     examiner = Judge(public, secret, sandbox)
     verdict = examiner.best(readings(program, public))
-    return verdict.adding(not_on_own(verdict, examiner.attempts.values()))
+    return verdict.adding(note_on_stand_ins(verdict, examiner.attempts.values()))
 
 
-def not_on_own(verdict: Verdict, attempts: Iterable[Attempt]) -> str:
+def note_on_stand_ins(verdict: Verdict, attempts: Iterable[Attempt]) -> str:
     """A note, if the counter-example comes out otherwise on the student's own earlier functions."""
     if verdict.example is None:
         return ""
@@ -110,8 +110,7 @@ class Judge:
         """The statements of each code that ran without an error."""
 
     def best(self, readings: Iterable[Reading]) -> Verdict:
-        """The verdict on the first reading that passes, or else on the reading that comes
-        nearest."""
+        """The verdict on the first reading that passes, or else on the nearest to passing."""
         name, tried, waiting = self.public.name, [], iter(readings)
         for reading in islice(waiting, MAX_READINGS):
             if self.passes(reading.code):
@@ -138,7 +137,7 @@ class Judge:
     def broken(self, code: Code) -> CodeStatement | None:
         """The function's definition, if Python cannot read it."""
         binding = code.binding(self.public.name)
-        return binding if binding and binding.kind == Kind.BROKEN else None
+        return binding if binding and binding.kind == StatementKind.BROKEN else None
 
     def attempt(self, code: Code) -> Attempt:
         """The code's attempt at the public cases or, if it passes them, at the secret cases."""
@@ -187,8 +186,8 @@ class Judge:
 def explain_secret(verdict: Verdict, attempt: Attempt) -> Verdict:
     """Name a known mistake at most. The wording of a slip can quote what the code raised."""
     text = _(
-        "It is right on the cases that `check` shows you, but not on others of the same kinds. "
-        "It must work for any input, not only for those."
+        "Your function is right on the cases that `check` tries, but not on other cases of the "
+        "same kinds, which grading adds. It must work for any input."
     )
     diagnosis = diagnose(attempt)
     if diagnosis and diagnosis.name in [known.name for known in attempt.bank.mistakes]:

@@ -20,7 +20,7 @@ class AnswerFile:
     language: str | None = None
 
 
-def read(path: Path) -> AnswerFile:
+def read_answers(path: Path) -> AnswerFile:
     if path.stat().st_size > MAX_FILE_BYTES:
         text = _("{path} is larger than {size} MB. Clear its outputs and save it again.")
         raise UserError(text.format(path=path, size=MAX_FILE_BYTES >> 20))
@@ -46,7 +46,9 @@ def read_module(path: Path) -> AnswerFile:
 def read_notebook(path: Path) -> AnswerFile:
     notebook = SavedNotebook.read(path)
     if notebook.damage:
-        text = _("{path} cannot be read. {damage} `check` takes a saved notebook or a .py file.")
+        text = _(
+            "{path} cannot be read. {damage} `cartlib check` takes a saved notebook or a .py file."
+        )
         raise UserError(text.format(path=path, damage=notebook.damage))
     labels = {cell.label for cell in notebook.cells}
     names = [name for name in exercises() if f"check_{name}" in labels]  # A homework's.

@@ -10,7 +10,7 @@ from typing import Any
 from autograder import exercise_data
 from autograder.judge.report import Report
 from autograder.judge.worker.values import decode, encode
-from autograder.learner.notebook import CELLS, show
+from autograder.learner.notebook import CELLS, show_report
 from autograder.problems import typed, variants
 from autograder.problems.problem import Statement
 from cartlib.i18n import _
@@ -31,16 +31,16 @@ def my_id(_id: object = "", /) -> None:
     found, earlier = typed.ids_in(this_cell()), SESSION.id
     SESSION.id = found[-1] if found else ""
     if not SESSION.id:
-        show(Report(_("Type your id between the quotes, and run this cell."), "not_started"))
+        show_report(Report(_("Type your id between the quotes, and run this cell."), "not_started"))
     elif earlier and variants.plain_id(earlier) != variants.plain_id(SESSION.id):
         text = _(
             "Your id is now `{id}`, not `{earlier}`, so your numbers have changed. "
             "Run each problem's cell again, and work it with the new numbers."
         )
-        show(Report(text.format(id=SESSION.id, earlier=earlier), "failed"))
+        show_report(Report(text.format(id=SESSION.id, earlier=earlier), "failed"))
     else:
         text = _("Your id is `{id}`. Check it now: another id gets other numbers.")
-        show(Report(text.format(id=SESSION.id)))
+        show_report(Report(text.format(id=SESSION.id)))
 
 
 def my_problem(kind: str) -> None:
@@ -50,7 +50,7 @@ def my_problem(kind: str) -> None:
     from autograder.problems.display import prompts, setting
 
     if not SESSION.id:
-        show(no_id())
+        show_report(no_id())
         return
     stored = stored_statement(kind)
     statement: Statement = decode(stored)
@@ -62,7 +62,7 @@ def my_problem(kind: str) -> None:
         )
     note = Report(caption, "note" if exercise_data.is_handout() else "failed")
     page = f"{note._repr_html_()}<br>" + setting(statement) + "".join(prompts(statement))
-    stamp = {"kind": kind, "id": SESSION.id, "variant": variants.fingerprint(stored)}
+    stamp = {"kind": kind, "id": SESSION.id, "variant": variants.variant_digest(stored)}
     display(HTML(f'<div class="mathjax_ignore">{page}</div>'), metadata={variants.STAMP: stamp})
     SESSION.shown_for[kind] = SESSION.id
 
@@ -75,30 +75,34 @@ def my_answers(kind: str, /, **values: object) -> None:
         # Validate shows a cell's stderr. Without any, it would call a blank "Partial credit".
         print(_("This problem is not answered."), file=sys.stderr)
     if not SESSION.id:
-        show(no_id())
+        show_report(no_id())
         return
     letters = [letter(k) for k in range(len(decode(stored_statement(kind)).prompts))]
     if not (found := typed.answers_in(this_cell(), kind)):
-        text = _("This cannot be read. Keep `my_answers(…)` as it was, and change only the dots.")
-        show(Report(text, "failed"))
+        text = _(
+            "Your answers cannot be read. Keep `my_answers(…)` as it was, and change only the dots."
+        )
+        show_report(Report(text, "failed"))
         return
     answers = dict.fromkeys(letters, "") | found[-1]
-    lines = [reading(name, answers[name], values.get(name)) for name in letters]
+    lines = [how_it_is_read(name, answers[name], values.get(name)) for name in letters]
     extra = [name for name in answers if name not in letters and answers[name] != ""]
     faults = [_("There is no question ({letter}). Remove it.").format(letter=n) for n in extra]
     if variants.plain_id(SESSION.shown_for.get(kind, SESSION.id)) != variants.plain_id(SESSION.id):
         faults.append(_("The problem above shows another id's numbers. Run its cell again."))
     if faults or None in answers.values():
-        show(Report("\n\n".join(faults + lines), "failed"))
+        show_report(Report("\n\n".join(faults + lines), "failed"))
     elif any(answers.values()):
-        last = _("This does not say whether they are right. Save the notebook to keep them.")
-        show(Report("\n\n".join([*lines, last])))
+        last = _(
+            "This cell does not say whether your answers are right. Save the notebook to keep them."
+        )
+        show_report(Report("\n\n".join([*lines, last])))
     else:
         text = _("Put each answer in place of its three dots, and run this cell.")
-        show(Report(text, "not_started"))
+        show_report(Report(text, "not_started"))
 
 
-def reading(letter: str, answer: str | None, value: object) -> str:
+def how_it_is_read(letter: str, answer: str | None, value: object) -> str:
     """A line on how one answer is read. `value` is the answer as Python evaluated it."""
     if answer:
         text = _("({letter}) is read as `{answer}`.")

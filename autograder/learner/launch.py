@@ -39,8 +39,7 @@ def compile_in_background() -> None:
 
 
 def write_settings(config: Path, language: str) -> None:
-    """Write settings that hide nbgrader's buttons and menus, and put JupyterLab in the lessons'
-    language."""
+    """Hide nbgrader's buttons and menus, and put JupyterLab in the lessons' language."""
     page = {"disabledExtensions": {"@jupyter/nbgrader": True}}
     defaults = {"@jupyterlab/translation-extension:plugin": {"locale": LOCALES[language]}}
     storage.write(config / "labconfig" / "page_config.json", json.dumps(page))

@@ -50,13 +50,13 @@ class Stopped(OneLine, Exception):
 
 def check(exercise: str | Callable[..., Any], graded: bool = False) -> None:
     """Check the function that has this name now. If `graded`, anything but a pass is an error."""
-    name = name_of(exercise)
+    name = exercise_name(exercise)
     if SHELL is None:
         text = _("`check` works in a notebook. In a terminal, run `cartlib check FILE`.")
         raise RuntimeError(text)
     try:
-        verdict = check_exercise(kernel(SHELL.user_ns, name), name, PACKAGE)
-        show(report(verdict))
+        verdict = check_exercise(current_kernel(SHELL.user_ns, name), name, PACKAGE)
+        show_report(report_on(verdict))
     except KeyboardInterrupt:
         raise Stopped(_("The check of `{name}` was interrupted.").format(name=name)) from None
     except Undecided as error:
@@ -65,17 +65,17 @@ def check(exercise: str | Callable[..., Any], graded: bool = False) -> None:
     if is_test and verdict.status != "passed":
         raise NotPassed(verdict.message.partition("\n")[0])
     if PACKAGE and verdict.status == "not_started":
-        SHELL.user_ns[name] = _stand_ins[name] = own_package.load(PACKAGE, name)
+        SHELL.user_ns[name] = _stand_ins[name] = own_package.load_function(PACKAGE, name)
 
 
-def kernel(namespace: dict[str, Any], name: str) -> Kernel:
+def current_kernel(namespace: dict[str, Any], name: str) -> Kernel:
     """The kernel as it is now. A stand-in for this exercise is not the learner's answer to it."""
     if name in _stand_ins and namespace.get(name) is _stand_ins[name]:
         namespace = {other: value for other, value in namespace.items() if other != name}
     return Kernel(CELLS, namespace, own_package.sources(PACKAGE), own_package.LOADED)
 
 
-def report(verdict: Verdict) -> Report:
+def report_on(verdict: Verdict) -> Report:
     is_saved = PACKAGE and own_package.file_of(PACKAGE, verdict.name).exists()
     if verdict.status == "not_started" and is_saved:
         text = _(
@@ -83,10 +83,10 @@ def report(verdict: Verdict) -> Report:
             "your code for it. To check it again, run its cell first."
         )
         return Report(text.format(name=verdict.name))
-    return Report.of(verdict, advice(verdict).format(name=verdict.name))
+    return Report.of(verdict, next_step(verdict).format(name=verdict.name))
 
 
-def advice(verdict: Verdict) -> str:
+def next_step(verdict: Verdict) -> str:
     if verdict.status == "not_started":
         return _("Write your code in the cell above, run that cell, and check again.")
     if verdict.is_saved:
@@ -105,7 +105,7 @@ def advice(verdict: Verdict) -> str:
 
 def case_input(exercise: str | Callable[..., Any], number: int) -> list[Any]:
     """The arguments of one of the cases that `check` tries."""
-    bank = exercise_data.bank(name_of(exercise))
+    bank = exercise_data.bank(exercise_name(exercise))
     if number not in range(len(bank.cases)):
         text = _("The cases of `{name}` are numbered from 0 to {last}.")
         raise ValueError(text.format(name=bank.name, last=len(bank.cases) - 1))
@@ -118,7 +118,7 @@ def case_input(exercise: str | Callable[..., Any], number: int) -> list[Any]:
 
 def hint(exercise: str | Callable[..., Any]) -> None:
     """Show the next of an exercise's three hints."""
-    name = name_of(exercise)
+    name = exercise_name(exercise)
     hints = exercise_data.bank(name).hints
     k = _hints_given[name] % len(hints)
     _hints_given[name] += 1
@@ -127,21 +127,21 @@ def hint(exercise: str | Callable[..., Any]) -> None:
     if not more and not exercise_data.is_handout():
         more = _('Still stuck? `solution("{name}")` shows our answer.').format(name=name)
     text = text.format(k=k + 1, count=len(hints), name=name, hint=hints[k])
-    show(Report(f"{text}\n\n{more}".strip()))
+    show_report(Report(f"{text}\n\n{more}".strip()))
 
 
 def solution(exercise: str | Callable[..., Any]) -> None:
     """Show the reference solution, in self-study."""
-    name = name_of(exercise)
+    name = exercise_name(exercise)
     if exercise_data.is_handout():
         text = _('This is a graded assignment, so it holds no solutions. Try `hint("{name}")`.')
-        show(Report(text.format(name=name)))
+        show_report(Report(text.format(name=name)))
         return
     from autograder.translated_code import translated_code
 
     code = solved(translated_code(functions()[name].source))
     text = _("Our solution. Yours may look quite different and be just as good.")
-    show(Report(f"{text}\n\n{block(code)}"))
+    show_report(Report(f"{text}\n\n{block(code)}"))
 
 
 def work_out(name: str, answer: object = ...) -> None:
@@ -150,20 +150,22 @@ def work_out(name: str, answer: object = ...) -> None:
     if question is None:
         text = _("There is no question called {name!r}. Change only the answer, not the name.")
         raise ValueError(text.format(name=name))
-    show(reply(question, answer))
+    show_report(reply(question, answer))
 
 
 def practice(topic: object = None, seed: int | None = None) -> Any:
     """Show a fresh problem: of one kind, from one lesson, or of what you most need to practise."""
     if exercise_data.is_handout():
-        show(Report(_("A graded assignment holds no problems for practice. `cartlib learn` does.")))
+        show_report(
+            Report(_("A graded assignment holds no problems for practice. `cartlib learn` does."))
+        )
         return None
     from autograder.learner.practice import start
 
     return start(topic, seed, PACKAGE, CELLS)
 
 
-def name_of(exercise: str | Callable[..., Any]) -> str:
+def exercise_name(exercise: str | Callable[..., Any]) -> str:
     name = exercise if isinstance(exercise, str) else getattr(exercise, "__name__", repr(exercise))
     if name not in exercise_data.checkable():
         nearest = get_close_matches(name, exercise_data.checkable(), n=1, cutoff=0)[0]
@@ -172,7 +174,7 @@ def name_of(exercise: str | Callable[..., Any]) -> str:
     return name
 
 
-def show(message: Report) -> None:
+def show_report(message: Report) -> None:
     from IPython.display import display
 
     display(message)

@@ -85,7 +85,10 @@ class Practice:
         lines = [title, statement.text, table, *statement.prompts, self.way_back()]
         html = "".join([top, *pages.prompts(statement), foot])
         still = RichText(html, "\n\n".join(filter(None, lines)))
-        note = _("The answer boxes ended with their kernel. The last line brings them back.")
+        note = _(
+            "The answer boxes stopped working when their kernel ended. Run the code in the last "
+            "line to bring them back."
+        )
         display(WidgetWithStill(Form(self, top, foot).widget, still, note))
 
     def _ipython_display_(self) -> None:

@@ -51,9 +51,9 @@ def check_answers(
         return replies, None
     mastery = record_try(problem, workspace, is_right=True)
     if not mastery.first_try(problem):
-        text = _("All right. Only a first try counts towards mastery, so take new numbers next.")
+        text = _("All correct. Only a first try counts towards mastery, so take new numbers next.")
     elif mastery.level(problem.kind) == Level.MASTERED:
-        text = _("All right, and you have mastered this kind of problem.")
+        text = _("All correct, and you have mastered this kind of problem.")
     else:
-        text = _("All right. To master this kind of problem, take new numbers next.")
+        text = _("All correct. To master this kind of problem, solve another with new numbers.")
     return replies, Report(text, "passed")

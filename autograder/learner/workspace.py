@@ -13,30 +13,27 @@ DEFAULT = Path("cartlib-workspace")
 
 
 @dataclass
-class Record:
+class WorkspaceRecord:
     """A workspace's stored settings. Progress is not a setting: it is the files in my_cartlib."""
 
     languages: list[str] = field(default_factory=list)
-    """The languages of the workspace's editions. The first has plain file names, the others a
-    suffix."""
+    """The languages of the notebooks. The first has plain file names, and the others a suffix."""
     language: str = "en"
     """The edition in use."""
     digests: dict[str, str] = field(default_factory=dict)
-    """A digest of each notebook as we wrote it, to tell whether the learner has touched it
-    since."""
+    """A digest of each notebook as we wrote it, to tell whether the learner has changed it."""
 
 
 class Workspace:
     def __init__(self, folder: Path | None = None) -> None:
-        """The workspace in a folder.
-
-        By default, the workspace that we are in, or ./cartlib-workspace.
-        """
+        """By default, the workspace around the current folder, or else ./cartlib-workspace."""
         package = own_package.find(Path.cwd())
         self.folder = folder or (package.parent if package else DEFAULT)
         self.package = self.folder / own_package.NAME
         advice = _("{path} is damaged. Delete it and run this command again; your work is kept.")
-        self.record = storage.load(self.folder / RECORD, Record, advice) or Record()
+        self.record = (
+            storage.load(self.folder / RECORD, WorkspaceRecord, advice) or WorkspaceRecord()
+        )
 
     def fill(self, language: str | None = None, is_portable: bool = False) -> None:
         """Add missing files and refresh untouched files. The learner's work is left alone."""

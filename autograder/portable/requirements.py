@@ -16,7 +16,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from autograder.judge.reading.imports import imports_in
+from autograder.judge.reading.cells import imports_in
 from autograder.portable.kernel_setup import PACKAGES
 
 ENGINE = "filelock llvmlite numba platformdirs"

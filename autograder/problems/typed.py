@@ -144,11 +144,13 @@ def answers_in(cell: str, kind: str) -> list[Answers]:
     for call, scope in calls(cell, "my_answers"):
         match call.args:
             case [ast.Constant(name)] if name == kind:
-                found.append({k.arg or "**": readable(scope.value(k.value)) for k in call.keywords})
+                found.append(
+                    {k.arg or "**": if_readable(scope.value(k.value)) for k in call.keywords}
+                )
     return found
 
 
-def readable(value: Amount | str | None) -> str | None:
+def if_readable(value: Amount | str | None) -> str | None:
     if value is None:
         return None
     text = str(value).strip()

@@ -23,13 +23,11 @@ def plain_id(id: str) -> str:
 
 
 def position(id: str, kind: str, count: int) -> int:
-    """A student's place in a pool.
-
-    Two students with the same place in one pool seldom share another.
-    """
+    """A student's place in a pool. Students who share a place in one pool seldom do in another."""
     digest = hashlib.sha256(f"{kind}:{plain_id(id)}".encode()).digest()
     return int.from_bytes(digest) % count
 
 
-def fingerprint(stored_statement: Any) -> str:
+def variant_digest(stored_statement: Any) -> str:
+    """A short name for an encoded statement or sketch, by which a saved output is recognised."""
     return hashlib.sha256(json.dumps(stored_statement).encode()).hexdigest()[:12]

@@ -27,8 +27,7 @@ import numpy as np
 import cartlib
 from autograder import storage
 from autograder.errors import UserError
-from autograder.judge.reading.cells import as_python, is_python, parse
-from autograder.judge.reading.imports import imports_in
+from autograder.judge.reading.cells import as_python, imports_in, is_python, parse
 from autograder.judge.worker.values import decode, encode
 from autograder.site import reach
 from autograder.site.browser.notebooks import Slot

@@ -14,7 +14,7 @@ from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
 from autograder.classroom.release.leaks import refuse_secrets
 from autograder.errors import UserError
-from autograder.judge.reading.imports import imports_in
+from autograder.judge.reading.cells import imports_in
 from autograder.judge.shipping import ship, write_library
 from autograder.judge.worker.values import decode
 from autograder.notebooks import editions

@@ -5,7 +5,7 @@ from typing import Any
 
 from autograder.judge.worker.values import decode, encode
 from autograder.problems.problem import Sketch, Statement
-from autograder.problems.variants import fingerprint
+from autograder.problems.variants import variant_digest
 from autograder.site import ahead, reach
 from autograder.site.cache import each
 from autograder.site.folder import Files, packed
@@ -20,7 +20,7 @@ def draw_ahead(statements: Iterable[Statement], files: Files) -> list[str]:
     samples = {sketch.function: sketch for sketch in sketches}
     names = [name for name, sketch in samples.items() if needs_drawing(sketch)]
     stored = [encode(sketch) for sketch in sketches if sketch.function in names]
-    different = list({fingerprint(sketch): sketch for sketch in stored}.values())
+    different = list({variant_digest(sketch): sketch for sketch in stored}.values())
     batches = [(different[k : k + BATCH],) for k in range(0, len(different), BATCH)]
     for batch in each(drawn, batches, _("Drawing the problems")):
         files |= batch
@@ -34,4 +34,6 @@ def needs_drawing(sketch: Sketch) -> bool:
 
 
 def drawn(sketches: list[Any]) -> dict[str, bytes]:
-    return {f"sketches/{fingerprint(s)}.json.gz": packed(decode(s).draw().html) for s in sketches}
+    return {
+        f"sketches/{variant_digest(s)}.json.gz": packed(decode(s).draw().html) for s in sketches
+    }

@@ -40,7 +40,7 @@ def questions():
     """In the order of a bank: each question in all its versions."""
     return [
         asked.question
-        for group in banks.groups(draw_exam(TOPICS, VERSIONS, "x"))
+        for group in banks.question_groups(draw_exam(TOPICS, VERSIONS, "x"))
         for asked in group
     ]
 

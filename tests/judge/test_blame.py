@@ -24,7 +24,7 @@ def check(name, *cells, package=None):
 def test_a_right_function_on_a_wrong_one_passes_and_names_it():
     found = check("gini_index", WRONG_GINI, GINI_INDEX)
     assert found.status == "passed"
-    assert "right on top of cartlib's `gini`. But it calls yours, which fails" in found.message
+    assert "cartlib's `gini`. But here it calls your own `gini`, which fails" in found.message
 
 
 def test_a_caller_gets_no_diagnosis_while_what_it_calls_fails():
@@ -56,7 +56,7 @@ def test_an_old_try_at_an_earlier_function_is_not_blamed():
 
 
 def test_a_pass_on_a_blank_says_what_stood_in():
-    assert "It ran on cartlib's `gini`" in check("gini_index", BLANK, GINI_INDEX).message
+    assert "You have not started `gini`" in check("gini_index", BLANK, GINI_INDEX).message
     assert "cartlib's" not in check("gini_index", GINI, GINI_INDEX).message
 
 
@@ -64,7 +64,7 @@ def test_a_function_that_is_right_only_on_the_reference_is_told_so_and_keeps_its
     found = check("gain_ratio", ENTROPY, GAIN_RATIO)
     assert found.status == "failed"
     assert "nan" in found.message
-    assert "right only on top of cartlib's `entropy`" in found.message
+    assert "calls cartlib's `entropy`, but not when it calls your own" in found.message
     assert verdict(ENTROPY, GAIN_RATIO, name="gain_ratio", secret=1).status == "passed"
 
 

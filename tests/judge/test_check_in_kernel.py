@@ -1,5 +1,6 @@
 """`check` in a real kernel judges what a name means now."""
 
+import re
 import time
 from contextlib import contextmanager
 
@@ -176,7 +177,9 @@ def test_a_stand_in_is_announced_each_time(run):
 
 def test_a_saved_file_that_was_spoilt_is_named(run):
     (run.folder / "my_cartlib" / "my_gini.py").write_text("def gini(:", encoding="utf-8")
-    assert "my_gini.py no longer makes `gini`" in run("from my_cartlib import gini")
+    assert re.search(
+        r"`gini` cannot be loaded from .*my_gini.py", run("from my_cartlib import gini")
+    )
 
 
 def test_an_interrupt_is_one_line_and_the_next_check_works(run):

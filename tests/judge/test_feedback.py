@@ -21,6 +21,8 @@ SLIPS = {
     "unfinished": [gini_after("raise NotImplementedError()")],
     "caret_for_power": [GINI.replace("**", "^")],
     "calls_is_leaf": [gini_after("Node(1, 0, 0).is_leaf()")],
+    "pair_for_tree": [gini_after("(0.5, Node(1, 0, 0)).is_leaf")],
+    "wrong_unpacking": [gini_after("labels, counts = np.unique(y)")],
     "returns_function": ["def gini(y):\n    return y.mean"],
     "syntax_error": ["def gini(y):\nreturn 0"],
     "missing_import": [gini_after("Counter(y)")],

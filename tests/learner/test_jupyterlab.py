@@ -150,7 +150,7 @@ def test_a_problem_is_practised_in_its_boxes_and_found_again_after_a_restart(
     nbformat.write(lesson, tmp_path / "mine" / FIRST)
     boxes, output = page.locator(".widget-text input"), page.locator(".jp-OutputArea").first
     way_back = page.locator(".cartlib-way-back:visible code").last
-    all_right = _("All right. To master this kind of problem, take new numbers next.")
+    all_right = _("All correct. To master this kind of problem, solve another with new numbers.")
 
     def run(code):
         page.locator(".jp-CodeCell .cm-content").first.fill(code)

@@ -60,7 +60,7 @@ def test_a_known_mistake_gets_its_reply_and_mending_it_is_not_a_first_try(packag
     attempt.answer(mistake)
     assert shown[1:3] == [f"✗ (a) Not quite. {reply}", "○ (b) Not answered yet."]
     attempt.answer(*right(attempt))
-    assert shown[-1].startswith("✓ All right")
+    assert shown[-1].startswith("✓ All correct")
     assert said_of(package, "gini_index") == "missed"
 
 

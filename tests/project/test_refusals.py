@@ -65,7 +65,7 @@ def test_too_large_a_file_of_answers(tmp_path, monkeypatch):
     (tmp_path / "mine.py").write_text(GINI, encoding="utf-8")
     monkeypatch.setattr(answer_file, "MAX_FILE_BYTES", 10)
     with pytest.raises(UserError, match="Clear its outputs"):
-        answer_file.read(tmp_path / "mine.py")
+        answer_file.read_answers(tmp_path / "mine.py")
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_CELLS", 1), ("MAX_CHARACTERS", 100)])
@@ -74,7 +74,7 @@ def test_too_large_a_notebook(tmp_path, monkeypatch, limit, value):
     (tmp_path / "mine.ipynb").write_text(json.dumps({"cells": cells}), encoding="utf-8")
     monkeypatch.setattr(f"autograder.notebooks.saved.{limit}", value)
     with pytest.raises(UserError, match="has more than"):
-        answer_file.read(tmp_path / "mine.ipynb")
+        answer_file.read_answers(tmp_path / "mine.ipynb")
 
 
 def test_too_long_a_cell_is_not_parsed():

@@ -118,7 +118,7 @@ def test_work_it_out_and_practice_to_mastery(reader):
         for box, asked in zip(page.locator(".parts input").all(), problem.questions, strict=True):
             box.fill(str(asked.right))
         page.keyboard.press("Enter")
-        assert "All right" in reader.reply("#practice .verdict")
+        assert "All correct" in reader.reply("#practice .verdict")
         expect(page.locator(f"[data-kind={kind.name}]")).to_have_text(level, timeout=PATIENCE)
     reader.open("03_gini")
     expect(page.locator(f"[data-kind={kind.name}]")).to_have_text("mastered", timeout=PATIENCE)

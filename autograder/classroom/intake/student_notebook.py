@@ -5,7 +5,7 @@ from functools import cached_property
 from autograder.classroom.assignment import Notebook, Part, Role
 from autograder.classroom.likeness import Traits, traits
 from autograder.judge.reading.program import Request
-from autograder.judge.reading.statements import Kind, statements
+from autograder.judge.reading.statements import StatementKind, statements
 from autograder.notebooks.saved import SavedNotebook
 from autograder.syllabus import before, exercises
 from cartlib.i18n import _
@@ -51,9 +51,9 @@ class StudentNotebook(SavedNotebook):
         ):
             return True
         code = statements(part.model) if part.cell["cell_type"] == "code" else ()
-        names = {name for s in code if s.kind != Kind.IMPORT for name in s.binds}
+        names = {name for s in code if s.kind != StatementKind.IMPORT for name in s.binds}
         written = {line.statement for line in self.program.lines} - set(statements(blank))
-        return any(s.binds & names and s.kind != Kind.BLANK for s in written)
+        return any(s.binds & names and s.kind != StatementKind.BLANK for s in written)
 
     def is_unrelated(self, notebook: Notebook) -> bool:
         """Does the notebook share only some names with the handout, as unrelated work may?"""
@@ -66,12 +66,14 @@ class StudentNotebook(SavedNotebook):
     def cells_for(self, name: str) -> list[str]:
         """The cells that hold an exercise's function and its helpers, or else that import it."""
         binding = [line for line in self.program.lines if name in line.statement.binds]
-        lines = [line for line in binding if line.statement.kind != Kind.IMPORT] or binding
+        lines = [line for line in binding if line.statement.kind != StatementKind.IMPORT] or binding
         request = Request(name, replaced=before(name), cautious=False)
-        needed = {s for s in self.program.code(request).statements if s.kind != Kind.IMPORT}
+        needed = {
+            s for s in self.program.code(request).statements if s.kind != StatementKind.IMPORT
+        }
         lines += [line for line in self.program.lines if line.statement in needed]
         lines.sort(key=lambda line: line.position)
-        written = [line for line in lines if line.statement.kind != Kind.BLANK]
+        written = [line for line in lines if line.statement.kind != StatementKind.BLANK]
         return list(dict.fromkeys(line.cell.source for line in written or lines))
 
 

@@ -2,8 +2,8 @@
 {% macro answer(fraction, number, margin, feedback) %}
     <answer fraction="{{ fraction }}">
       <text>{{ number }}</text>
-      <tolerance>{{ in_full(margin) }}</tolerance>
-      <feedback format="html"><text>{{ as_html(feedback) }}</text></feedback>
+      <tolerance>{{ as_decimal(margin) }}</tolerance>
+      <feedback format="html"><text>{{ display.as_html(feedback) }}</text></feedback>
     </answer>
 {% endmacro %}
 <quiz>
@@ -21,9 +21,9 @@
     <generalfeedback format="html"><text>{{ asked.working }}</text></generalfeedback>
     <defaultgrade>1</defaultgrade>
 {% set low, high = accepted_range(asked.question) %}
-{{ answer(100, in_full((low + high) / 2), (high - low) / 2, "") }}
+{{ answer(100, as_decimal((low + high) / 2), (high - low) / 2, "") }}
 {% for number, reply in asked.question.wrong.items() %}
-{{ answer(0, in_full(number), tolerance(number, asked.question.is_count), reply) }}
+{{ answer(0, as_decimal(number), tolerance(number, asked.question.is_count), reply) }}
 {% endfor %}
 {{ answer(0, "*", 0, asked.question.nudge) }}
     <unitgradingtype>0</unitgradingtype>

@@ -72,7 +72,7 @@ def boundary(
             return 1
         return line.rivals * comb(len(unmarked), len(clear)) / comb(len(answers), len(clear))
 
-    line = min(lines([answer.case for answer in answers]), key=chance, default=None)
+    line = min(candidate_lines([answer.case for answer in answers]), key=chance, default=None)
     if line is None or chance(line) > MAX_CHANCE:
         return None
     inside, outside = sides_of(line)
@@ -82,23 +82,23 @@ def boundary(
     return Pattern(text, lambda a: (line.is_met(a.case), is_marked(a)) in seen) if text else None
 
 
-def lines(cases: Sequence[Case]) -> Iterator[BoundaryLine]:
+def candidate_lines(cases: Sequence[Case]) -> Iterator[BoundaryLine]:
     """A line for each statement about the cases, and for each value of each quantity."""
     for trait in dict.fromkeys(trait for case in cases for trait in case.traits):
         values = {case.traits[trait] for case in cases if trait in case.traits}
         if all(isinstance(value, bool) for value in values):
-            yield BoundaryLine(trait, between(trait, True, True))
+            yield BoundaryLine(trait, trait_between(trait, True, True))
             continue
         for rank, level in enumerate(sorted(values), start=1):
             words = {"quantity": trait, "value": show(level, 12)}
             if level in (0, 1, 2):
                 text = _("{quantity} is {value}").format(**words)
-                yield BoundaryLine(text, between(trait, level, level))
+                yield BoundaryLine(text, trait_between(trait, level, level))
             text = _("{quantity} is at most {value}").format(**words)
-            yield BoundaryLine(text, between(trait, -inf, level), rank)
+            yield BoundaryLine(text, trait_between(trait, -inf, level), rank)
 
 
-def between(trait: str, low: float, high: float) -> Callable[[Case], bool]:
+def trait_between(trait: str, low: float, high: float) -> Callable[[Case], bool]:
     return lambda case: trait in case.traits and low <= case.traits[trait] <= high
 
 

@@ -32,8 +32,8 @@ class Answer(Example):
     @cached_property
     def numbers(self) -> tuple[np.ndarray, np.ndarray] | None:
         """The right numbers and the student's, if there are as many of each."""
-        yours, right = as_numbers(self.yours), as_numbers(self.case.right)
-        right = as_numbers(self.right) if right is None else right
+        yours, right = as_array(self.yours), as_array(self.case.right)
+        right = as_array(self.right) if right is None else right
         if right is None or yours is None or right.shape != yours.shape:
             return None
         return right.ravel(), yours.ravel()
@@ -56,7 +56,7 @@ def has_fresh(answers: Iterable[Answer]) -> bool:
     return sum(answer.is_fresh for answer in answers) >= MIN_FRESH
 
 
-def as_numbers(value: Any) -> np.ndarray | None:
+def as_array(value: Any) -> np.ndarray | None:
     """A number or a table of numbers as an array; None for anything else."""
     try:
         array = np.array(value) if isinstance(value, int | float | list) else np.array(None)

@@ -53,12 +53,12 @@ class Example:
         return next(differences(self.right, self.yours, self.case.tolerance), None)
 
 
-def describe(example: Example) -> str:
+def describe_example(example: Example) -> str:
     """The input, the student's answer and the right answer, in words."""
     pairs = example.arguments.items()
     inputs = block("\n".join(labelled(f"{name} =", as_code(v) or show(v, 12)) for name, v in pairs))
     if isinstance(example.yours, Raised):
-        outcome = error(example.yours, example.bank.seconds)
+        outcome = error_in_words(example.yours, example.bank.seconds)
     elif example.difference is None:
         outcome = [_("the values in your answer are right, but one thing must change.")]
     elif example.bank.summary:
@@ -79,7 +79,10 @@ def wrong_fact(example: Example) -> str:
         text = _("you returned `{yours}`, but the answer is an array of numbers.")
         return text.format(yours=show(yours))
     fact = next(fact for fact in right if not matches(right[fact], yours.get(fact), 0))
-    text = _("over {calls} calls, {fact}: yours gives {yours}, but it should be {right}.")
+    text = _(
+        "your function was called {calls} times, to find {fact}. That came out as {yours}, but it "
+        "should be {right}."
+    )
     values = {"yours": show(yours.get(fact)), "right": show(right[fact])}
     return text.format(calls=example.bank.calls, fact=_(fact), **values)
 
@@ -104,7 +107,7 @@ def wrong_answer(example: Example, difference: Difference) -> list[str]:
     return parts
 
 
-def error(raised: Raised, seconds: float) -> list[str]:
+def error_in_words(raised: Raised, seconds: float) -> list[str]:
     """The error or the limit that ended a call, with the student's own line."""
     if raised.kind == TIMEOUT:
         text = _("your function was still running after {seconds:g} seconds, so it was stopped.")

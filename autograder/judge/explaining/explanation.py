@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from autograder.judge.attempt import Attempt, Diagnosis, is_stop
 from autograder.judge.bank import Case
-from autograder.judge.explaining.counterexample import Example, describe
+from autograder.judge.explaining.counterexample import Example, describe_example
 from autograder.judge.explaining.diagnosis import diagnose
 from autograder.judge.explaining.patterns import find_pattern
 from autograder.judge.matching import matches
@@ -28,7 +28,7 @@ class Explanation:
     @property
     def paragraphs(self) -> list[str]:
         cause = self.diagnosis.explanation if self.diagnosis else self.pattern
-        return [describe(self.example), cause or "", self.caveat]
+        return [describe_example(self.example), cause or "", self.caveat]
 
 
 def explain(attempt: Attempt, retry: Retry) -> Explanation:

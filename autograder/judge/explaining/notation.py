@@ -13,8 +13,7 @@ from autograder.syllabus import before, functions, withheld
 from cartlib.i18n import _
 
 USUAL_MODULES = "collections itertools functools math fractions decimal statistics dataclasses copy"
-"""Where to look for a name that was never imported. The first module to have it is the
-likeliest."""
+"""Where to look for a name that was never imported, the likeliest module first."""
 CHINESE_SIGNS = {"。": ".", "、": ",", "“": '"', "”": '"', "‘": "'", "’": "'", "【": "[", "】": "]"}
 """The signs that a Chinese input method types for these keys, besides the full-width forms."""
 

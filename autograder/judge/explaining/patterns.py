@@ -13,7 +13,7 @@ import numpy as np
 
 from autograder.judge.attempt import Attempt
 from autograder.judge.explaining.boundaries import error_boundary, failure_boundary
-from autograder.judge.explaining.claims import Answer, Pattern, as_numbers, has_fresh
+from autograder.judge.explaining.claims import Answer, Pattern, as_array, has_fresh
 from autograder.judge.explaining.formatting import quoted
 from autograder.judge.explaining.relations import asks_for_split, find_relation, split_parts
 from autograder.judge.matching import tied
@@ -74,8 +74,8 @@ def common_error(answers: list[Answer]) -> Pattern | None:
         text = text.format(count=count, others=others)
         return Pattern(text, lambda a: a.is_right or stops_alike(a))
     text = _(
-        "All {count} cases stop at this line with the same kind of error, so it has nothing to do "
-        "with this input. Print the values that the line uses."
+        "All {count} cases stop at this line with the same kind of error, so there is nothing "
+        "special about this input. Print the values that the line uses."
     )
     return Pattern(text.format(count=count), stops_alike)
 
@@ -109,23 +109,23 @@ def never_right(answers: list[Answer]) -> Pattern | None:
         return {f for right in tied(answer.case.right) for f in features(right, answer)}
 
     rights = [right for answer in answers for right in tied(answer.case.right)]
-    if not asks_for_split(answers[0]) and any(as_numbers(right) is None for right in rights):
+    if not asks_for_split(answers[0]) and any(as_array(right) is None for right in rights):
         return None  # A label, a tree or a range has no features to compare.
     of_any_right, having = set().union(*map(right_features, answers)), defaultdict(list)
     for answer in (answer for answer in answers if not answer.is_right):
         for feature in features(answer.yours, answer):
             having[feature].append(answer)
+    common = [f for f, found in having.items() if len(found) >= MIN_ODD and has_fresh(found)]
+    if (odd := next((feature for feature in common if feature not in of_any_right), None)) is None:
+        return None
     text = _("In {count} of the {total} cases, {feature}. None of the right answers does that.")
-    for feature, found in having.items():
-        if feature not in of_any_right and len(found) >= MIN_ODD and has_fresh(found):
-            text = text.format(count=len(found), total=len(answers), feature=feature)
-            return Pattern(text, lambda answer, odd=feature: odd not in right_features(answer))
-    return None
+    text = text.format(count=len(having[odd]), total=len(answers), feature=odd)
+    return Pattern(text, lambda answer: odd not in right_features(answer))
 
 
 def features(value: Any, answer: Answer) -> list[str]:
     """The striking statements that are true of a split or of numbers, the most striking first."""
-    found = {}
+    found: dict[str, Any] = {}
     if asks_for_split(answer):
         X = answer.arguments["X"]
         match split_parts(value):
@@ -137,7 +137,7 @@ def features(value: Any, answer: Answer) -> list[str]:
                     _("you split at a value that is not in the column"): s not in column,
                     _("you split at the column's largest value"): s == max(column, default=None),
                 }
-    elif (numbers := as_numbers(value)) is not None:
+    elif (numbers := as_array(value)) is not None:
         found = {
             _("you return `nan`"): np.isnan(numbers).any(),
             _("you return an infinity"): np.isinf(numbers).any(),

@@ -104,13 +104,13 @@ def arithmetic(name: str, amount: Callable[..., float]) -> Relations:
 
 def gives(formula: Callable[[np.ndarray, Answer], Any]) -> AnswerTest:
     """A test that the student's numbers are a formula of the right numbers."""
-    return lambda a: a.numbers and not signs(a, formula(a.numbers[0], a))
+    return lambda a: a.numbers and not error_signs(a, formula(a.numbers[0], a))
 
 
-def signs(answer: Answer, wanted: Any = None) -> set[float]:
+def error_signs(answer: Answer, wanted: Any = None) -> set[float]:
     """How the student's numbers miss the wanted numbers, which by default are the right numbers.
 
-    1 stands for a number that is too large, -1 for one that is too small, and 0 for any other fault.
+    1 stands for too large, -1 for too small, and 0 for any other fault.
     """
     if answer.numbers is None:
         return {0}
@@ -193,8 +193,8 @@ def tendencies(answers: Sequence[Answer]) -> Relations:
     yield _("your tree has too many nodes"), lambda a: surplus(a, Tree) > 0
     yield _("your tree has too few nodes"), lambda a: surplus(a, Tree) < 0
     if asks_for_amounts(answers[0]):
-        yield _("what you return is too large, never too small"), lambda a: signs(a) == {1}
-        yield _("what you return is too small, never too large"), lambda a: signs(a) == {-1}
+        yield _("what you return is too large, never too small"), lambda a: error_signs(a) == {1}
+        yield _("what you return is too small, never too large"), lambda a: error_signs(a) == {-1}
     # A right start points to the step that follows: the recursive call, or the loop's update.
     below_root = only_at(r"\.(left|right|children\[.*?\])\..*")
     yield _("the root is right, and the fault lies further down"), below_root

@@ -26,7 +26,7 @@ def wrong_shape(attempt: Attempt) -> Diagnosis | None:
     rights = [settled(case.right, None, 0) for case in attempt.bank.cases]
     answered = [k for k in attempt.wrong if not isinstance(attempt.answers[k], Raised)]
     typical = [right for right in rights if right != []] or rights
-    misfits = [k for k in answered if not any(fits(r, attempt.answers[k]) for r in typical)]
+    misfits = [k for k in answered if not any(is_same_kind(r, attempt.answers[k]) for r in typical)]
     if not misfits:
         return None
     k = next((k for k in misfits if rights[k] not in (None, [])), misfits[0])
@@ -59,7 +59,7 @@ def not_a_list(attempt: Attempt) -> Diagnosis | None:
     )
 
 
-def fits(right: Any, yours: Any) -> bool:
+def is_same_kind(right: Any, yours: Any) -> bool:
     """Are the two values of one kind?
 
     A list is known by its first item, and a tuple by its length.
@@ -68,7 +68,7 @@ def fits(right: Any, yours: Any) -> bool:
         case tuple():
             return isinstance(yours, list) and len(yours) == len(right)
         case list():
-            return isinstance(yours, list) and all(map(fits, right[:1], yours[:1]))
+            return isinstance(yours, list) and all(map(is_same_kind, right[:1], yours[:1]))
         case Set():
             return isinstance(yours, Set | list)
         case int() | float() | Between():

@@ -7,7 +7,7 @@ import re
 from autograder.judge.attempt import Attempt, Diagnosis
 from autograder.judge.explaining import notation
 from autograder.judge.explaining.formatting import WIDTH
-from autograder.judge.reading.statements import Kind, statements
+from autograder.judge.reading.statements import StatementKind, statements
 from autograder.judge.worker.values import (
     CRASH,
     FORBIDDEN,
@@ -134,7 +134,8 @@ def advice_on_errors() -> dict[tuple[str, str], str]:
             "Look for an endless loop: one whose condition never changes."
         ),
         ("ends_python", f"{CRASH}:"): _(
-            "A function must return its answer. It may not end Python or fill the disk."
+            "Look for a call such as `exit()`, or for a loop that writes to a file. A function "
+            "must return its answer, and may not end Python or fill the disk."
         ),
         ("endless_recursion", "RecursionError:"): _(
             "The function calls itself without end. Each call must get a smaller problem, and "
@@ -151,14 +152,15 @@ def advice_on_errors() -> dict[tuple[str, str], str]:
             "In Python a power is written `x**2`, not `x^2`."
         ),
         ("calls_is_leaf", r".*not callable.*\.is_leaf\("): _(
-            "`is_leaf` is a value. Write it without brackets."
+            "`is_leaf` is a value, not a function. Write `node.is_leaf`, with no `()` after it."
         ),
         ("pair_for_tree", r"\w+: 'tuple' object has no attribute '(is_leaf|split|left|value)'"): _(
-            "That is a pair, not a tree. Unpack it first, as in `alpha, tree = pair`."
+            "This line treats a pair as a tree. Unpack the pair first, as in `alpha, tree = pair`."
         ),
         ("wrong_unpacking", r"ValueError: (too many|not enough) values to unpack"): _(
-            "This line gives several names a value each, as in `a, b = pair`, but there are more "
-            "or fewer values than names. Print what the values come from, to see what it holds."
+            "The number of names that this line assigns, as in `a, b = pair`, is not the number "
+            "of values that it gets. Print the value that is being unpacked, to see what it "
+            "holds."
         ),
         ("unset_variable", r"UnboundLocalError: .*?'(\w+)'"): _(
             "This line uses `{0}` before your function has given it a value. Give it one first, "
@@ -213,7 +215,7 @@ def missing_name(attempt: Attempt) -> Diagnosis | None:
     if error.kind != "NameError":
         return None
     binding = attempt.code.binding(error.name)
-    if binding and binding.kind == Kind.BROKEN:
+    if binding and binding.kind == StatementKind.BROKEN:
         return Diagnosis("syntax_error", notation.syntax_error(error.name, binding.text))
     advice = notation.how_to_get(error.name, attempt.bank.name)
     if advice:

@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 MAX_CELL_LENGTH = 200_000
@@ -47,8 +47,7 @@ def has_error(cell: Mapping[str, Any]) -> bool:
 
 
 def parse(text: str) -> ast.Module:
-    """The syntax tree. Raises an error of UNREADABLE for any code that Python would refuse to
-    run."""
+    """The syntax tree. Raises one of UNREADABLE for code that Python would refuse to run."""
     if len(text) > MAX_CELL_LENGTH:
         raise ValueError(f"the cell has more than {MAX_CELL_LENGTH:,} characters")
     with warnings.catch_warnings(action="ignore"):
@@ -78,3 +77,16 @@ def as_python(source: str) -> str:
             return TransformerManager().transform_cell(TIMED_LINE.sub(r"\1", source))
     except (*UNREADABLE, RuntimeError, IndexError):
         return source
+
+
+def imports_in(source: str) -> Iterator[tuple[str, str]]:
+    """Each name that an import in a cell or a module binds, and the dotted name of its value."""
+    try:
+        nodes = ast.walk(parse(as_python(source)))
+    except UNREADABLE:
+        return
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from ((a.asname or a.name.partition(".")[0], a.name) for a in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from ((a.asname or a.name, f"{node.module}.{a.name}") for a in node.names)

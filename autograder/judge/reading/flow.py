@@ -7,7 +7,7 @@ runs the rest, whole and in order.
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from autograder.judge.reading.statements import ANY, CodeStatement, Kind, Names
+from autograder.judge.reading.statements import ANY, CodeStatement, Names, StatementKind
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Flow:
             reads=statement.reads_later.union(statement.binds_later, *(p.reads for p in parts)),
             binds=statement.binds_later.union(*(part.binds for part in parts)),
             is_inert=statement.is_inert,
-            is_variable=statement.kind in (Kind.LITERAL, Kind.OTHER),
+            is_variable=statement.kind in (StatementKind.LITERAL, StatementKind.OTHER),
             is_data="datasets" in statement.reads or any(part.is_data for part in parts),
         )
 

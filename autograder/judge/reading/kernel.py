@@ -15,7 +15,7 @@ import cloudpickle
 from autograder.errors import Undecided
 from autograder.judge.reading.flow import Flow
 from autograder.judge.reading.program import PlacedStatement, Program, Reading, Request, importable
-from autograder.judge.reading.statements import CodeStatement, Kind, statements
+from autograder.judge.reading.statements import CodeStatement, StatementKind, statements
 from autograder.judge.reading.student_code import Code, Snapshot, mentioned
 from autograder.syllabus import functions
 from cartlib.i18n import _
@@ -50,23 +50,22 @@ class Kernel(Program):
         return super().function_names() & self.namespace.keys()
 
     def is_started(self, name: str) -> bool:
-        """Does the name hold anything but its blank, or does its last definition have a syntax
-        error?"""
+        """Does the name hold anything but its blank, or is its last definition unreadable?"""
         if self.is_broken(name):
             return True
-        return name in self.namespace and not is_blank(self.namespace[name])
+        return name in self.namespace and not is_blank_function(self.namespace[name])
 
     def is_broken(self, name: str) -> bool:
         kinds = [line.statement.kind for line in self.lines if name in line.statement.binds]
-        return kinds[-1:] == [Kind.BROKEN]
+        return kinds[-1:] == [StatementKind.BROKEN]
 
     def is_stale(self, name: str) -> bool:
         """Does the name still hold an earlier try, though a cell with a later try has been run?"""
         tries = [line.statement for line in self.definitions(name)]
-        if not tries or tries[-1].kind != Kind.DEFINITION:
+        if not tries or tries[-1].kind != StatementKind.DEFINITION:
             return False
         texts = [statement.text for statement in tries]
-        held = definition_of(self.namespace.get(name))
+        held = statement_behind(self.namespace.get(name))
         return held is not None and held.text in texts and held.text != texts[-1]
 
     def readings(self, request: Request) -> Iterator[Reading]:
@@ -90,7 +89,7 @@ class Kernel(Program):
         held = {name: self.namespace[name] for name in functions() if name in self.namespace}
         imported = {id(value): name for name, value in self.loaded if name in earlier}
         for name in held.keys() & earlier:
-            if name in request.replaced or is_blank(held[name]):
+            if name in request.replaced or is_blank_function(held[name]):
                 imported[id(held[name])] = name
         imported.pop(id(held.get(request.name)), None)
         pickler = KernelPickler(file := io.BytesIO(), imported)
@@ -140,12 +139,12 @@ class KernelPickler(cloudpickle.Pickler):
         return super().reducer_override(value)
 
 
-def is_blank(function: Any) -> bool:
-    statement = definition_of(function)
-    return statement is not None and statement.kind == Kind.BLANK
+def is_blank_function(function: Any) -> bool:
+    statement = statement_behind(function)
+    return statement is not None and statement.kind == StatementKind.BLANK
 
 
-def definition_of(function: Any) -> CodeStatement | None:
+def statement_behind(function: Any) -> CodeStatement | None:
     """The statement that made one of the notebook's functions, if IPython has kept its text."""
     if not inspect.isfunction(function) or function.__module__ != "__main__":
         return None

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from autograder.errors import Undecided
 from autograder.judge.reading.cells import CodeCell
 from autograder.judge.reading.flow import Flow
-from autograder.judge.reading.statements import CodeStatement, Kind, statements
+from autograder.judge.reading.statements import CodeStatement, StatementKind, statements
 from autograder.judge.reading.student_code import Code
 from autograder.syllabus import before, functions, withheld
 from cartlib.i18n import _
@@ -85,13 +85,15 @@ class Program:
 
     def defined(self, names: Iterable[str]) -> list[str]:
         """The names, among these, that the notebook defines, even as a blank or with an error."""
-        kinds = (Kind.BLANK, Kind.BROKEN, Kind.DEFINITION)
+        kinds = (StatementKind.BLANK, StatementKind.BROKEN, StatementKind.DEFINITION)
         own = [line.statement.binds for line in self.lines if line.statement.kind in kinds]
         return [name for name in names if any(name in binds for binds in own)]
 
     def function_names(self) -> set[str]:
         """The names of the functions that the student has written."""
-        written = (line.statement for line in self.lines if line.statement.kind == Kind.DEFINITION)
+        written = (
+            line.statement for line in self.lines if line.statement.kind == StatementKind.DEFINITION
+        )
         return {name for statement in written for name in statement.binds}
 
     def definitions(self, name: str) -> list[PlacedStatement]:
@@ -101,7 +103,10 @@ class Program:
             statement = line.statement
             if name in statement.binds | statement.binds_later:
                 is_result = not found and name in statement.reads - statement.reads_later
-                if statement.kind not in (Kind.BLANK, Kind.LITERAL) and not is_result:
+                if (
+                    statement.kind not in (StatementKind.BLANK, StatementKind.LITERAL)
+                    and not is_result
+                ):
                     found.append(line)
         return found
 
@@ -161,7 +166,7 @@ class Program:
         return [
             line
             for line in lines
-            if line.statement.kind == Kind.DEFINITION or line in assigned.values()
+            if line.statement.kind == StatementKind.DEFINITION or line in assigned.values()
         ]
 
     def orders(self, definition: PlacedStatement) -> Iterator[list[PlacedStatement]]:
@@ -206,7 +211,9 @@ class Program:
 
     def follow(self, flow: Flow, statement: CodeStatement, request: Request) -> None:
         """Add a statement to a flow, or else the imports that take its place."""
-        replaced = importable(request.name) if statement.kind == Kind.BLANK else request.replaced
+        replaced = (
+            importable(request.name) if statement.kind == StatementKind.BLANK else request.replaced
+        )
         imported = statement.binds.intersection(replaced)
         if not imported or imported != statement.binds:
             flow.add(statement)
@@ -244,7 +251,7 @@ def is_constant(name: str, statement: CodeStatement) -> bool:
 def is_clutter(line: PlacedStatement) -> bool:
     """Did the line's cell fail, or does the line reuse a name such as `abs` or `np`?"""
     statement = line.statement
-    shadows = statement.kind != Kind.IMPORT and bool(statement.binds & STANDARD_NAMES)
+    shadows = statement.kind != StatementKind.IMPORT and bool(statement.binds & STANDARD_NAMES)
     return shadows or statement.is_rescued or line.cell.has_error
 
 

@@ -20,14 +20,14 @@ STATEMENT_START = re.compile(
     r"^(?=@|(?:def|class|import|from) |(?!return\b)[\w.]+ ?[(=])", re.MULTILINE
 )
 
-Kind = Enum("Kind", "IMPORT DEFINITION BLANK BROKEN LITERAL OTHER")
+StatementKind = Enum("StatementKind", "IMPORT DEFINITION BLANK BROKEN LITERAL OTHER")
 
 
 @dataclass(frozen=True)
 class CodeStatement:
     """A top-level statement. Its sets of names err on the large side, which only costs time."""
 
-    kind: Kind
+    kind: StatementKind
     text: str
     binds: Names = Names()
     reads: Names = Names()
@@ -45,7 +45,7 @@ class CodeStatement:
     @property
     def replaces(self) -> bool:
         """Is the statement sure to bind its names, so that their earlier values do not matter?"""
-        return self.kind not in (Kind.BROKEN, Kind.OTHER)
+        return self.kind not in (StatementKind.BROKEN, StatementKind.OTHER)
 
 
 @lru_cache(maxsize=1024)
@@ -53,18 +53,20 @@ def statements(cell: str) -> tuple[CodeStatement, ...]:
     """A cell's statements. In a cell with a syntax error, the statements around the error count."""
     text = as_python(cell)
     if len(text) > MAX_CELL_LENGTH or is_python(text):
-        return tuple(read(text))
+        return tuple(statements_in_piece(text))
     pieces = STATEMENT_START.split(text)
-    return tuple(replace(found, is_rescued=True) for piece in pieces for found in read(piece))
+    return tuple(
+        replace(found, is_rescued=True) for piece in pieces for found in statements_in_piece(piece)
+    )
 
 
-def read(text: str) -> list[CodeStatement]:
+def statements_in_piece(text: str) -> list[CodeStatement]:
     try:
         lines = text.split("\n")
         return [analyse(part, lines) for node in parse(text).body for part in one_by_one(node)]
     except UNREADABLE:
         names = re.findall(r"^ *def +(\w+)", text, re.MULTILINE)
-        return [CodeStatement(Kind.BROKEN, text, Names(names))] if names else []
+        return [CodeStatement(StatementKind.BROKEN, text, Names(names))] if names else []
 
 
 def one_by_one(node: ast.stmt) -> Iterator[ast.stmt]:
@@ -79,7 +81,7 @@ def one_by_one(node: ast.stmt) -> Iterator[ast.stmt]:
 
 
 def analyse(node: ast.stmt, lines: list[str]) -> CodeStatement:
-    text, kind = text_of(node, lines), kind_of(node)
+    text, kind = text_of(node, lines), statement_kind(node)
     with warnings.catch_warnings(action="ignore"):
         top = symtable.symtable(text, "<cell>", "exec")
     reads, binds = globals_in([top])
@@ -91,7 +93,9 @@ def analyse(node: ast.stmt, lines: list[str]) -> CodeStatement:
     binds |= binds_later
     if reads & REFLECTION or text.endswith("import *"):
         binds |= {ANY}
-    is_inert = kind == Kind.IMPORT or (kind == Kind.LITERAL and not has_container(node))
+    is_inert = kind == StatementKind.IMPORT or (
+        kind == StatementKind.LITERAL and not has_container(node)
+    )
     return CodeStatement(kind, text, binds, reads, changes, reads_later, binds_later, is_inert)
 
 
@@ -103,17 +107,17 @@ def text_of(node: ast.stmt, lines: list[str]) -> str:
     return "\n".join(lines[first - 1 : node.end_lineno])
 
 
-def kind_of(node: ast.stmt) -> Kind:
+def statement_kind(node: ast.stmt) -> StatementKind:
     match node:
         case ast.Import() | ast.ImportFrom():
-            return Kind.IMPORT
+            return StatementKind.IMPORT
         case ast.FunctionDef() if is_blank(node):
-            return Kind.BLANK
+            return StatementKind.BLANK
         case ast.FunctionDef() | ast.ClassDef() | ast.Assign([ast.Name()], ast.Lambda()):
-            return Kind.DEFINITION
+            return StatementKind.DEFINITION
         case ast.Assign([ast.Name()], value) if is_literal(value):
-            return Kind.LITERAL
-    return Kind.OTHER
+            return StatementKind.LITERAL
+    return StatementKind.OTHER
 
 
 def is_blank(node: ast.FunctionDef) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from autograder.judge.reading.flow import Flow
-from autograder.judge.reading.statements import CodeStatement, Kind
+from autograder.judge.reading.statements import CodeStatement, StatementKind
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,9 @@ class Code:
     def own_functions(self) -> set[str]:
         """The student's own functions that a call may use, in the notebook or in their package."""
         bindings = {name: self.binding(name) for name in self.uses}
-        written = {name for name, found in bindings.items() if found and found.kind != Kind.IMPORT}
+        written = {
+            name for name, found in bindings.items() if found and found.kind != StatementKind.IMPORT
+        }
         saved = mentioned(dict(self.package), " ".join(self.uses - written))
         return written | dict(saved).keys()
 

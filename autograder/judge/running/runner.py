@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from autograder.errors import LeftToMarker, Undecided
 from autograder.judge.bank import Bank
-from autograder.judge.reading.statements import CodeStatement, Kind
+from autograder.judge.reading.statements import CodeStatement, StatementKind
 from autograder.judge.reading.student_code import Code, mentioned
 from autograder.judge.running import limits
 from autograder.judge.running.budget import BUDGET
@@ -44,7 +44,9 @@ class Run(NamedTuple):
 
 def run(code: Code, bank: Bank, sandbox: Sandbox) -> tuple[list[Call], list[CodeStatement]]:
     """The calls on a bank's cases, and the statements that ran without an error."""
-    statements = [statement for statement in code.statements if statement.kind != Kind.BROKEN]
+    statements = [
+        statement for statement in code.statements if statement.kind != StatementKind.BROKEN
+    ]
     done = run_steps(job_for(code, bank, sandbox), [Step(statement) for statement in statements])
     calls = read_calls(done.answers, bank)
     if len(calls) < len(bank.cases):

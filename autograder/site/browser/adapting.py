@@ -63,7 +63,7 @@ def use(banks: dict[str, str], questions: dict[str, Question], drawn_ahead: list
     def draw(sketch: Sketch, here: Any = Sketch.draw) -> Any:
         if sketch.function not in drawn_ahead:
             return here(sketch)
-        return HTML(HOST.read(f"sketches/{variants.fingerprint(encode(sketch))}.json.gz"))
+        return HTML(HOST.read(f"sketches/{variants.variant_digest(encode(sketch))}.json.gz"))
 
     replace(Sketch, draw=draw)
     if not exercise_data.is_handout():

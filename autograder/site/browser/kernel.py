@@ -33,7 +33,7 @@ def install_own_functions() -> None:
     for name in functions():
         function, path = getattr(cartlib, name), own_package.file_of(WORKSPACE / "my_cartlib", name)
         if path.exists():
-            function = own_package.run(own_package.read(path), path.name, name)
+            function = own_package.function_from(own_package.read_source(path), path.name, name)
         setattr(package, name, function)
         for module in textbook:
             if name in vars(module):

@@ -15,7 +15,7 @@ from itertools import takewhile
 
 from autograder.classroom.marking.own_tests.slots import Placed, SourceSlot, code_of, makes, reads
 from autograder.judge.reading.flow import Flow
-from autograder.judge.reading.statements import CodeStatement, Kind, Names, statements
+from autograder.judge.reading.statements import CodeStatement, Names, StatementKind, statements
 from autograder.judge.running.steps import Step
 
 MAX_TRIES = 3
@@ -69,7 +69,7 @@ class Scripts:
             is_students = own is not None and model is None
             text = own if is_students else self.slots[place if model is None else model].whole
             code = code_of(text or "")
-            code = code[-1:] if code and code[-1].kind == Kind.BROKEN else code
+            code = code[-1:] if code and code[-1].kind == StatementKind.BROKEN else code
             is_test = own is None and self.slots[place].is_test
             cell = cell_steps(code, place, is_students, is_test, shows_value(text or ""))
             steps += cell[:1] + [replace(step, follows=True) for step in cell[1:]]
@@ -101,7 +101,7 @@ class Scripts:
             statement.text
             for text in self.placed.tries.get(place, [])
             for statement in statements(text)
-            if statement.kind == Kind.DEFINITION and statement.binds & asked
+            if statement.kind == StatementKind.DEFINITION and statement.binds & asked
         ]
         is_redefined = len(tries) > len(makes(s for text in tries for s in statements(text)))
         return (
@@ -110,12 +110,12 @@ class Scripts:
 
     def is_left_over(self, statement: CodeStatement) -> bool:
         """Is this the handout's blank for something that the student has written?"""
-        return statement.kind == Kind.BLANK and statement.binds <= self.written
+        return statement.kind == StatementKind.BLANK and statement.binds <= self.written
 
     @cached_property
     def written(self) -> Names:
         code = (s for text in self.placed.cells for s in statements(text))
-        return makes(statement for statement in code if statement.kind != Kind.BLANK)
+        return makes(statement for statement in code if statement.kind != StatementKind.BLANK)
 
     @cached_property
     def helpers(self) -> dict[str, list[CodeStatement]]:

@@ -12,7 +12,7 @@ from functools import cached_property
 
 from autograder.classroom.assignment import Notebook, Part, Role
 from autograder.judge.reading.cells import as_python, is_python
-from autograder.judge.reading.statements import CodeStatement, Kind, Names, statements
+from autograder.judge.reading.statements import CodeStatement, Names, StatementKind, statements
 from autograder.notebooks import editions
 from autograder.notebooks.saved import SavedCell
 
@@ -82,7 +82,9 @@ class Placed:
 def code_of(text: str) -> tuple[CodeStatement, ...]:
     """A cell's statements. One that Python cannot read is tried whole too, for its error."""
     python = as_python(text)
-    return statements(text) + (() if is_python(python) else (CodeStatement(Kind.BROKEN, python),))
+    return statements(text) + (
+        () if is_python(python) else (CodeStatement(StatementKind.BROKEN, python),)
+    )
 
 
 def reads(code: Iterable[CodeStatement]) -> Names:
@@ -91,7 +93,7 @@ def reads(code: Iterable[CodeStatement]) -> Names:
 
 def makes(code: Iterable[CodeStatement]) -> Names:
     """The names that this code gives a value of its own making."""
-    return Names().union(*(s.binds | s.changes for s in code if s.kind != Kind.IMPORT))
+    return Names().union(*(s.binds | s.changes for s in code if s.kind != StatementKind.IMPORT))
 
 
 def slots_of(notebook: Notebook) -> list[SourceSlot]:
@@ -119,7 +121,7 @@ def asked(slot: SourceSlot, below: Sequence[SourceSlot]) -> Names:
         for statement in other.code:
             used |= waiting & (reads([statement]) - (statement.binds - changed(statement)))
             waiting -= statement.binds
-    functions = Names().union(*(s.binds for s in slot.code if s.kind == Kind.DEFINITION))
+    functions = Names().union(*(s.binds for s in slot.code if s.kind == StatementKind.DEFINITION))
     return Names(used) or functions
 
 
