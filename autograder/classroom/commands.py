@@ -90,10 +90,10 @@ def grade(
     if lines is None:
         from autograder.classroom.grade import grade
         from autograder.classroom.intake.plan import GradeRequest
-        from autograder.classroom.platforms.sheet import Options
 
-        options = Options(column, id_column, out_of)
-        request = GradeRequest(submissions, sheet, options, student, skip_unmatched, no_sheet)
+        request = GradeRequest(
+            submissions, sheet, column, id_column, out_of, student, skip_unmatched, no_sheet
+        )
         with progress_bars() as progress:
             name = course.assignment(assignment)
             lines = list(grade(course, name, request, marks or [], arguments, progress).lines())

@@ -19,9 +19,8 @@ from autograder.classroom.marking.marker import Marker
 from autograder.classroom.marks.whole_class import marks_of
 from autograder.classroom.outputs.outputs import Outputs, write_outputs
 from autograder.classroom.outputs.summary import RunSummary
-from autograder.classroom.platforms.known import to_keep
 from autograder.classroom.reckoning import facts_of, show_in_gradebook
-from autograder.classroom.records import Ledger
+from autograder.classroom.records import KeptSheet, Ledger
 from autograder.classroom.written_csv.reading import MarksFile, read_marks_file
 from autograder.classroom.written_csv.taking import reminders, take_files
 from autograder.classroom.written_csv.writing import answers_in
@@ -41,12 +40,12 @@ def grade(
         watch = unchanged.Watch.start(course, name, arguments)
         plan = make_plan(course, name, request, scratch)
         assignment = read_assignment(course, name)
-        filing.check_download(course, assignment, plan.deliveries, scratch)
+        arriving = progress.track(plan.deliveries, description=_("Reading submissions"))
+        filings = filing.read_work(course, assignment, arriving, scratch)
         files = [read_marks_file(path) for path in dict.fromkeys(marks_files)]
         marker = Marker.of(course, assignment)
-        course.store.save(name, to_keep(plan.sheet))
-        arriving = progress.track(plan.deliveries, description=_("Reading submissions"))
-        left_out = [filing.receive(course, assignment, found, scratch) for found in arriving]
+        course.store.save(name, plan.sheet.kept if plan.sheet else KeptSheet())
+        left_out = [work.take_in() for work in filings]
         marked = mark_changed(course, book, marker, withdrawals.students_of(course, book), progress)
         outputs = publish(course, assignment, book, files, progress)
         summary = RunSummary(assignment, plan, outputs, marked, list(filter(None, left_out)))

@@ -20,8 +20,9 @@ from autograder import storage
 from autograder.classroom import records
 from autograder.classroom.gradebook.entries import Book, open_gradebook
 from autograder.classroom.pictures import digest_of
-from autograder.classroom.platforms.canvas import upload_number
-from autograder.classroom.platforms.delivery import time_in
+from autograder.classroom.platforms.canvas import Canvas
+from autograder.classroom.platforms.platform import TIMESTAMP, File, time_in
+from autograder.classroom.platforms.sheet import read_sheet
 from autograder.classroom.records import (
     MAX_TEXT,
     Arrival,
@@ -46,6 +47,7 @@ STATES: dict[str, Any] = {
     "returning": ("withdrawn", True),  # `cartlib restore` was killed, and is to be given again.
     "restored": ("merged", True),
 }
+CLOCKS: dict[str, Any] = {"canvas": "uploads", "moodle": "download", "plain": "files"}
 
 
 def migrate(settings: Path, directory: CourseDirectory) -> None:
@@ -145,13 +147,15 @@ class OldAssignment:
 
     def receipt(self, student: str, old: dict[str, Any], folder: Path) -> Receipt:
         receipt = Receipt(**old) if old else Receipt(student)
-        receipt.time = str(time_in(folder / "timestamp.txt") or "")
+        receipt.time = time_in(folder / TIMESTAMP)
         if old and "history" not in old:  # Format 1 had Canvas's upload number in a name.
-            is_canvas = receipt.platform == "canvas"
-            upload = upload_number(PurePosixPath(receipt.feedback)) if is_canvas else 0
-            receipt.history = [Arrival("", receipt.platform, upload)]
+            claims = Canvas().claims_on(File(PurePosixPath(receipt.feedback), folder))
+            upload = claims[0].files[0].upload if claims and receipt.platform == "canvas" else 0
+            receipt.history = [Arrival("", CLOCKS[receipt.platform], upload)]
+        receipt.history = [replace(a, clock=CLOCKS.get(a.clock, a.clock)) for a in receipt.history]
         if receipt.platform == "canvas" and not receipt.fault:
             receipt.feedback = receipt.feedback.replace("_feedback.html", "_feedback.ipynb")
+        receipt.group = receipt.feedback.rpartition("/feedback-")[0]  # As Moodle's members had it.
         receipt.times = self.earlier_times(student, receipt, folder)
         return receipt
 
@@ -206,8 +210,8 @@ class OldAssignment:
     def sheet(self) -> records.KeptSheet:
         if not (old := read(self.kept / "sheet.json")):
             return records.KeptSheet()
-        content = (self.kept / old.pop("copy")).read_bytes()
-        return records.KeptSheet(content.decode("latin-1"), **old)
+        del old["headings"]
+        return replace(read_sheet(self.kept / old.pop("copy")), **old)
 
     def sent(self) -> records.Sent:
         """Format 1 kept neither the sheet nor the name of its filled copy."""

@@ -11,7 +11,7 @@ from autograder.classroom.course import Course
 from autograder.classroom.gradebook.entries import Book
 from autograder.classroom.marks.mark import Deadline, Mark
 from autograder.classroom.marks.whole_class import Facts
-from autograder.classroom.platforms.known import kept_sheet
+from autograder.classroom.platforms import open_sheet
 from autograder.classroom.records import KeptSheet, Receipt, Sent, Submission
 from autograder.errors import UserError
 from cartlib.i18n import _
@@ -21,7 +21,7 @@ def facts_of(course: Course, assignment: Assignment, book: Book) -> Facts:
     name, store = assignment.name, course.store
     unmarked = {id: Submission(name, id, 0, Receipt(id)) for id in book.students()}
     submissions = [row for _id, row in sorted((unmarked | store.counting(name)).items())]
-    sheet = kept_sheet(store.load(name, KeptSheet), name, [s.receipt.id for s in submissions])
+    sheet = open_sheet(store.load(name, KeptSheet), name, [s.receipt.id for s in submissions])
     deadline = Deadline(book.due, partial(late_penalty, course, name))
     return Facts(assignment, submissions, deadline, sheet, store.load(name, Sent))
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-Platform = Literal["canvas", "moodle", "plain"]
+PLAIN = "plain"
+"""Stands for a platform's name where the work came from no platform."""
 MAX_TEXT = 20_000
 """The most characters of an answer that the formgrader and the feedback show."""
 
@@ -13,10 +14,9 @@ class Arrival:
     """The place in time of the files that a student handed in together."""
 
     fingerprint: str
-    clock: str
-    """Only readings of the same clock can be compared. It is "canvas" for Canvas's count of
-    uploads, "nbgrader" for timestamp.txt, "moodle" for the time of the download, which Moodle
-    gives to every file in it, "plain" for the files' own times, and "restored" for none."""
+    clock: Literal["uploads", "nbgrader", "download", "files", "restored"]
+    """Only readings of one clock can be compared: a platform's count of uploads, timestamp.txt, the
+    times in a platform's download, or the times of other files. A restored notebook has none."""
     reading: float = 0
     """The clock's reading, or 0 if there is none."""
     tick: float = 0
@@ -27,7 +27,7 @@ class Arrival:
 
     def is_surely_after(self, other: "Arrival") -> bool:
         """A file's own time is no proof, because copying the file renews it."""
-        return self.clock != "plain" and other.is_before(self)
+        return self.clock != "files" and other.is_before(self)
 
 
 @dataclass
@@ -35,8 +35,10 @@ class Receipt:
     id: str
     feedback: str = ""
     """The path under which the platform takes the student's feedback."""
-    platform: Platform = "plain"
+    platform: str = PLAIN
     name: str = ""
+    group: str = ""
+    """The same for all members of a group that handed the work in, and otherwise empty."""
     is_late: bool = False
     """Did the platform flag the work that counts as late?"""
     time: str = ""
@@ -77,7 +79,7 @@ class Receipt:
     def is_new_upload(self, arrival: Arrival) -> bool:
         """Did the student hand this in after all the rest? A later download does not show it."""
         earlier = [seen for seen in self.history if seen.clock == arrival.clock]
-        is_counted = arrival.clock in ("canvas", "nbgrader")
+        is_counted = arrival.clock in ("uploads", "nbgrader")
         return is_counted and bool(earlier) and all(seen.is_before(arrival) for seen in earlier)
 
 
@@ -214,17 +216,19 @@ class Submission:
 class KeptSheet:
     """The sheet that an assignment was last given. Every later run fills a fresh copy."""
 
-    content: str = ""
-    """The file's bytes, as Latin-1. Empty if there is no sheet."""
     source: str = ""
-    """Where the instructor had the file."""
-    headings: list[str] = field(default_factory=list)
-    column: str = ""
-    id_column: str = ""
+    """Where the instructor had the file. Empty if there is no sheet."""
+    text: str = ""
+    separator: str = ","
+    encoding: str = "utf-8"
+    column: str | None = None
+    id_column: str | None = None
+    """The headings of the marks and of the ids. A column that is None is still to be found."""
     told_ids: str | None = None
     """The --id-column, if one was given."""
     out_of: float | None = None
-    platform: Platform = "plain"
+    platform: str = PLAIN
+    """The platform whose download the sheet was matched with."""
 
 
 @dataclass

@@ -3,16 +3,15 @@
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from autograder import storage
 from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
 from autograder.classroom.gradebook.entries import Book
 from autograder.classroom.intake.choosing import examine
-from autograder.classroom.intake.folder import StudentFolder
-from autograder.classroom.platforms.delivery import fingerprint
-from autograder.classroom.platforms.download import File
+from autograder.classroom.intake.download import digest_of_files, single_file
+from autograder.classroom.intake.filing import StudentFolder
 from autograder.classroom.records import Arrival, Entries, Submission
 from autograder.classroom.text import as_csv, first_few
 from autograder.errors import UserError
@@ -72,7 +71,7 @@ def restore_notebook(
     """Make a notebook count, as of the time when it first came, whatever has come in since."""
     nobody = _("{assignment} has no submissions.").format(assignment=assignment.name)
     (id,) = select(student, students_of(course, book), nobody)
-    file, data = File(PurePosixPath(storage.from_disk(path.name)), path), path.read_bytes()
+    file, data = single_file(path), path.read_bytes()
     found, folder = examine(file, assignment), StudentFolder(course, assignment.name, id)
     if found.fault:
         raise UserError(found.fault)
@@ -83,10 +82,10 @@ def restore_notebook(
     notebooks = [data, *(other.read_bytes() for other in folder.notebooks if other != place)]
     now = receipt.time, receipt.is_late
     times = [receipt.times.get(storage.digest(notebook), now) for notebook in notebooks]
-    folder.keep(place, data)
+    folder.put(found.notebook, data)
     folder.set_time(max(time for time, _is_late in times))
     receipt.is_late = any(is_late for _time, is_late in times)
-    receipt.history.append(Arrival(fingerprint([file]), "restored"))
+    receipt.history.append(Arrival(digest_of_files([file]), "restored"))
     receipt.fault, receipt.doubt, receipt.notes, receipt.concerns = "", "", [], []
     course.store.save(assignment.name, submission)
 

@@ -4,7 +4,6 @@ import pytest
 
 from autograder.classroom.course import Course
 from autograder.classroom.intake.plan import GradeRequest, make_plan
-from autograder.classroom.platforms.sheet import Options
 from autograder.errors import UserError
 from tests.classroom.lms import Canvas
 from tests.classroom.school import FULL, LESSON, NOTEBOOK, write_files, zipped
@@ -89,7 +88,7 @@ def test_what_is_not_certain_is_refused(plan, names, option):
 def test_the_sheet_says_who_the_students_are(plan, names):
     found = plan(names, ROSTER)
     assert ids(found) == "20210001 20210002"
-    assert found.platform == "plain"
+    assert found.platform.name == "plain"
 
 
 def test_a_name_with_two_students_or_none_is_left_out_only_when_told(plan):
@@ -123,7 +122,7 @@ def test_ids_that_fit_two_columns_or_two_rows_are_refused(plan):
     sheet = "User id,Student id,Grade\n1,2,\n2,1,\n"
     with pytest.raises(UserError, match="--id-column"):
         plan("1.ipynb|2.ipynb", sheet)
-    assert plan("1.ipynb", sheet, options=Options(id_column="student id")).sheet.rows_of("1") == [2]
+    assert plan("1.ipynb", sheet, id_column="student id").sheet.rows_of("1") == [2]
     with pytest.raises(UserError, match="Rows 2, 3"):
         plan("ann_1_900_x.ipynb", "ID,Name,Grade\n1,Ann,\n1,Bob,\n", source="other")
 

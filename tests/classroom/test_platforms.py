@@ -1,14 +1,15 @@
 """Canvas's and Moodle's downloads, and their sheets as a spreadsheet saves them."""
 
 import zipfile
+from dataclasses import replace
 
 import pytest
 
+from autograder.classroom.intake import download
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.marks.whole_class import place
-from autograder.classroom.platforms import download
-from autograder.classroom.platforms.known import open_sheet, read_columns
-from autograder.classroom.platforms.sheet import Options
+from autograder.classroom.platforms import open_sheet
+from autograder.classroom.platforms.sheet import read_sheet
 from autograder.classroom.records import Receipt, Sent
 from autograder.errors import UserError
 from tests.classroom.lms import read_csv
@@ -95,7 +96,7 @@ def test_names_in_a_zip_that_does_not_state_its_encoding(tmp_path, encoding):
 def fill(tmp_path, text, scores, column=None, sent=None):
     path = write_files(tmp_path, {"sheet.csv": text}) / "sheet.csv"
     marks = [Mark(Receipt(id), 10, score) for id, score in scores.items()]
-    sheet = open_sheet(read_columns(path), LESSON, Options(column), scores.keys(), "plain")
+    sheet = open_sheet(replace(read_sheet(path), column=column), LESSON, scores.keys())
     place(marks, sheet, sent or Sent(), 10)
     return sheet.filled({k: m for mark in marks for k, m in mark.cells.items()}).decode(), marks
 

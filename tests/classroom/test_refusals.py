@@ -81,7 +81,7 @@ def test_ids_that_the_disk_cannot_tell_apart(school):
 
 
 def test_a_zip_of_too_many_entries(school, monkeypatch):
-    monkeypatch.setattr("autograder.classroom.platforms.download.MAX_ENTRIES", 1)
+    monkeypatch.setattr("autograder.classroom.intake.download.MAX_ENTRIES", 1)
     assert "more than 1 entries" in school.refusal(zipped({"a.ipynb": "{}", "b.ipynb": "{}"}))
 
 

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from autograder import exercise_data
-from autograder.classroom.platforms import download
+from autograder.classroom.intake import download
 from autograder.judge.running.processes import WorkerError
 from autograder.judge.running.shortfalls import Unsupported
 from tests.classroom.school import (

@@ -12,13 +12,13 @@ from autograder import exercise_data, storage
 from autograder.classroom.assignment import Assignment, Notebook, Part
 from autograder.classroom.course import Course
 from autograder.classroom.gradescope.bundle import bundled_assignment
-from autograder.classroom.intake.choosing import Choice, choose, opened
+from autograder.classroom.intake.choosing import Choice, choose
+from autograder.classroom.intake.download import files_in_folder, with_zips_opened
 from autograder.classroom.intake.student_notebook import StudentNotebook
 from autograder.classroom.marking.marker import Marker
 from autograder.classroom.marking.problems import typed_ids
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.marks.student_ids import Identity
-from autograder.classroom.platforms import download
 from autograder.classroom.platforms.gradescope import (
     Test,
     entry,
@@ -60,7 +60,7 @@ def mark(root: Path) -> None:
 
 def mark_upload(course: Course, upload: Path, ids: list[str], scratch: Path) -> dict[str, Any]:
     assignment = bundled_assignment(course)
-    choice = choose(opened(download.walk(upload), scratch), assignment)
+    choice = choose(with_zips_opened(files_in_folder(upload), scratch), assignment)
     if choice.fault:
         return not_graded(choice.fault)
     # The marker takes the folder's name for the id of a student who has typed none.

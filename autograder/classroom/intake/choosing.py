@@ -1,23 +1,19 @@
 """Which of the files that a student sent is graded as each of the assignment's notebooks."""
 
 import re
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, field
 
+from autograder import storage
 from autograder.classroom.assignment import Assignment, Notebook
 from autograder.classroom.intake.student_notebook import StudentNotebook, failure
-from autograder.classroom.platforms import download
-from autograder.classroom.platforms.canvas import upload_number
-from autograder.classroom.platforms.download import File
-from autograder.errors import UserError
-from autograder.notebooks.saved import MAX_FILE_BYTES
+from autograder.classroom.platforms.platform import File
 from cartlib.i18n import _
 
 MAX_NOTEBOOKS = 50
 SAME_MOMENT = 60
 """Seconds. Files this close in time were probably packed or copied together, in any order."""
 COPY_NUMBER = re.compile(r"(?:[(（](\d{1,3})[)）]|-(\d{1,3}))\.ipynb", re.IGNORECASE)
-"""As browsers and Canvas number a repeated name. Jupyter's `-Copy1` is as often a backup."""
+"""As browsers and platforms number a repeated name. Jupyter's `-Copy1` is as often a backup."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +27,8 @@ class CandidateFile:
     started: int = 0
     likeness: float = 0
     """The share of the handout's cells that the file has."""
+    digest: str = ""
+    """A digest of the texts of the file's cells."""
 
     @property
     def fit(self) -> tuple[object, ...]:
@@ -43,11 +41,10 @@ class CandidateFile:
         return int(found[1] or found[2]) if found else 0
 
     def is_before(self, other: "CandidateFile") -> bool:
-        """By Canvas's count of uploads, or else by the files' times, or else as `name (2)`."""
-        upload, other_upload = upload_number(self.file.name), upload_number(other.file.name)
-        if upload != other_upload:
-            return upload < other_upload
-        gap = other.file.seconds - self.file.seconds
+        """By the numbers of the uploads, or else by the files' times, or else as `name (2)`."""
+        if self.file.upload != other.file.upload:
+            return self.file.upload < other.file.upload
+        gap = other.file.modified - self.file.modified
         return gap > 0 if abs(gap) > SAME_MOMENT else self.copy_number < other.copy_number
 
 
@@ -58,21 +55,6 @@ class Choice:
     fault: str = ""
     notes: list[str] = field(default_factory=list)
     concerns: list[str] = field(default_factory=list)
-
-
-def opened(files: list[File], scratch: Path) -> list[File]:
-    """The files, with the contents of each zip in its place."""
-    found = []
-    for file in files:
-        if not file.is_zip or file.fault:
-            found.append(file)
-            continue
-        try:
-            inside = download.unpack(file, scratch, MAX_FILE_BYTES)
-            found += [replace(entry, name=file.name / entry.name) for entry in inside]
-        except UserError as error:
-            found.append(replace(file, fault=str(error)))
-    return found
 
 
 def choose(files: list[File], assignment: Assignment) -> Choice:
@@ -97,7 +79,7 @@ def choose_among(rivals: list[CandidateFile], choice: Choice) -> None:
     most = max((not c.fault, c.started) for c in rivals)
     fullest = [c for c in rivals if (not c.fault, c.started) == most]
     latest = [c for c in fullest if not any(c.is_before(other) for other in fullest)] or fullest
-    best = max(latest, key=lambda c: ("-copy" not in c.file.name.name.lower(), c.file.seconds))
+    best = max(latest, key=lambda c: ("-copy" not in c.file.name.name.lower(), c.file.modified))
     broken = [c.fault for c in rivals if c.is_damaged and not c.is_before(best)]
     choice.fault = choice.fault or best.fault or next(iter(broken), "")
     if not best.file.fault:
@@ -105,9 +87,9 @@ def choose_among(rivals: list[CandidateFile], choice: Choice) -> None:
     if len(rivals) > 1 and not best.fault:
         text = _("Of {count} notebooks, {name} was graded: the latest of those with the most done.")
         choice.notes.append(text.format(count=len(rivals), name=best.file.name))
-        if others := [c.file.name.name for c in latest if texts(c.file) != texts(best.file)]:
+        if others := [c for c in latest if c.digest != best.digest]:
             text = _("{other} differs from the notebook that was graded, and may be the later.")
-            choice.concerns.append(text.format(other=others[0]))
+            choice.concerns.append(text.format(other=others[0].file.name.name))
 
 
 def examine(file: File, assignment: Assignment) -> CandidateFile:
@@ -127,8 +109,5 @@ def taken_as(notebook: Notebook, file: File, found: StudentNotebook) -> Candidat
     shared = sum(cell["source"].strip() in present for cell in notebook.cells)
     fault = fault and f"{fault} ({file.name.name})"
     likeness = shared / (len(notebook.cells) or 1)
-    return CandidateFile(file, notebook.name, fault, bool(found.damage), started, likeness)
-
-
-def texts(file: File) -> list[str]:
-    return [cell.text for cell in StudentNotebook.read(file.path).cells]
+    digest = storage.digest([cell.text for cell in found.cells])
+    return CandidateFile(file, notebook.name, fault, bool(found.damage), started, likeness, digest)

@@ -1,137 +1,178 @@
-"""Taking in a download: is it this assignment's, and does each student's work in it count?"""
+"""Filing each student's notebooks under submitted/, and keeping earlier ones under superseded/."""
 
 import shlex
+from collections.abc import Iterable
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from autograder import storage
 from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
-from autograder.classroom.intake.choosing import CandidateFile, Choice, choose, opened
-from autograder.classroom.intake.folder import StudentFolder
+from autograder.classroom.intake.choosing import CandidateFile, choose
+from autograder.classroom.intake.download import digest_of_files, with_zips_opened
 from autograder.classroom.intake.student_notebook import StudentNotebook
-from autograder.classroom.platforms.delivery import Delivery, time_in
-from autograder.classroom.platforms.download import File
-from autograder.classroom.platforms.known import PLATFORMS
-from autograder.classroom.records import Arrival, Receipt
+from autograder.classroom.platforms.platform import NO_PLATFORM, TIMESTAMP, Delivery, File, time_in
+from autograder.classroom.records import PLAIN, Arrival, Receipt
 from autograder.errors import UserError
 from cartlib.i18n import _
 
-
-def check_download(
-    course: Course, assignment: Assignment, deliveries: list[Delivery], scratch: Path
-) -> None:
-    """Raise UserError if the deliveries cannot be a class's answers to the assignment."""
-    check_notebooks(assignment, deliveries, scratch)
-    if deliveries and all(is_withdrawn(course, assignment, found) for found in deliveries):
-        text = _("All of this work was withdrawn, so nothing was graded. To undo that: {command}")
-        student = [deliveries[0].student] if len(deliveries) == 1 else []
-        command = shlex.join(["cartlib", "restore", assignment.name, *student])
-        raise UserError(text.format(command=command))
+ZIP_TICK = 2
+"""A zip rounds its files' times down, by up to this many seconds."""
 
 
-def check_notebooks(assignment: Assignment, deliveries: list[Delivery], scratch: Path) -> None:
-    """One student may send the wrong file, or a few may. Over two thirds of a class do not."""
-    causes, fitting = [], 0
-    for delivery in deliveries:
-        with TemporaryDirectory(dir=scratch) as unpacked:
-            choice = choose(opened(delivery.files, Path(unpacked)), assignment)
-        if any(chosen.is_damaged or not chosen.fault for chosen in choice.chosen):
-            fitting += 1
+class StudentFolder:
+    """A student's folder for one assignment. No notebook in it is overwritten without a copy."""
+
+    def __init__(self, course: Course, assignment: str, student: str) -> None:
+        self.course, self.assignment, self.student = course, assignment, student
+        self.path = course.folder("submitted", assignment, student)
+
+    @property
+    def notebooks(self) -> list[Path]:
+        return sorted(self.path.glob("*.ipynb"))
+
+    def notebook(self, name: str) -> Path:
+        return self.path / f"{name}.ipynb"
+
+    def content(self, name: str) -> bytes | None:
+        return self.notebook(name).read_bytes() if self.notebook(name).is_file() else None
+
+    def copy_of(self, data: bytes, suffix: str = ".ipynb") -> Path:
+        folder = self.course.superseded(self.assignment, self.student)
+        return folder / f"{storage.digest(data)}{suffix}"
+
+    def supersede(self, data: bytes | None, suffix: str = ".ipynb") -> None:
+        if data and not self.copy_of(data, suffix).exists():
+            storage.write(self.copy_of(data, suffix), data)
+
+    def put(self, name: str, data: bytes) -> None:
+        if (old := self.content(name)) != data:
+            self.supersede(old)
+            storage.write(self.notebook(name), data)
+
+    def set_time(self, time: str) -> None:
+        """Write the time in timestamp.txt, or remove the file if there is no time."""
+        if time:
+            storage.write(self.path / TIMESTAMP, f"{time} UTC")
         else:
-            causes.append(f"{delivery.id}: {choice.fault}")
-        if 3 * fitting >= len(deliveries):
-            return
-    if len(causes) > 1:
-        text = _(
-            "{count} of the {total} submissions have no notebook of {assignment}, so nothing was "
-            "graded. Check the assignment's name and the download. For example, {cause}"
-        )
-        about = {"count": len(causes), "total": len(deliveries), "assignment": assignment.name}
-        raise UserError(text.format(cause=causes[0], **about))
+            (self.path / TIMESTAMP).unlink(missing_ok=True)
+
+    def note_times(self, receipt: Receipt) -> None:
+        """Copy timestamp.txt into a receipt, also as the time of each notebook that is new."""
+        receipt.time = time_in(self.path / TIMESTAMP)
+        for path in self.notebooks:
+            digest = storage.digest(path.read_bytes())
+            receipt.times.setdefault(digest, (receipt.time, receipt.is_late))
+
+    def restore_command(self, data: bytes) -> str:
+        """The command with which the instructor makes a superseded notebook count."""
+        path = storage.from_disk(self.copy_of(data).relative_to(self.course.root).as_posix())
+        return f"`{shlex.join(['cartlib', 'restore', self.assignment, self.student, path])}`"
 
 
-def withdrawn_receipt(course: Course, assignment: Assignment, student: str) -> Receipt | None:
-    """The receipt of a student's last withdrawn work, unless other work of theirs counts."""
-    rows = course.store.submissions(assignment.name, student)
-    withdrawn = [row.receipt for row in rows if row.state == "withdrawn"]
-    return withdrawn[-1] if withdrawn and not any(row.counts for row in rows) else None
+def arrival_of(delivery: Delivery) -> Arrival:
+    """A delivery's place in time, by the best clock that its files have."""
+    files, digest = delivery.files, digest_of_files(delivery.files)
+    has_platform = delivery.platform is not NO_PLATFORM
+    if has_platform and (upload := max(file.upload for file in files)):
+        return Arrival(digest, "uploads", upload)
+    if time := stamped_time(delivery, files):
+        return Arrival(digest, "nbgrader", datetime.fromisoformat(f"{time}Z").timestamp())
+    tick = ZIP_TICK if any(file.is_from_zip for file in files) else 0
+    latest = max((file.modified for file in files), default=0)
+    return Arrival(digest, "download" if has_platform else "files", latest, tick)
 
 
-def is_withdrawn(course: Course, assignment: Assignment, delivery: Delivery) -> bool:
-    """Is the delivery the very work that was withdrawn, or earlier work?"""
-    receipt = withdrawn_receipt(course, assignment, delivery.student)
-    arrival = PLATFORMS[delivery.platform].arrival_of(delivery)
-    return receipt is not None and (receipt.has_seen(arrival) or receipt.is_past(arrival))
+def stamped_time(delivery: Delivery, files: Iterable[File]) -> str:
+    """The latest time in any timestamp.txt. In a platform's download, that would be a forgery."""
+    stamps = [file.path for file in files if file.is_timestamp and not file.fault]
+    return max(map(time_in, stamps), default="") if delivery.platform is NO_PLATFORM else ""
 
 
-def receive(course: Course, assignment: Assignment, delivery: Delivery, scratch: Path) -> str:
-    """File a student's notebooks, unless later work is there already.
-
-    The receipt is saved last, so a killed run starts over. Returns a note for the instructor if the
-    work stays withdrawn, because withdrawn work has no row in marks.csv.
-    """
-    submission = course.store.current(assignment.name, delivery.student)
-    withdrawn = withdrawn_receipt(course, assignment, delivery.student)
-    old = withdrawn or submission.receipt
-    folder = StudentFolder(course, assignment.name, delivery.student)
-    arrival = PLATFORMS[delivery.platform].arrival_of(delivery)
-    with TemporaryDirectory(dir=scratch) as unpacked:
-        files = opened(delivery.files, Path(unpacked))
-        receipt = Filing(folder, assignment, delivery, files, arrival, old).take_in()
-    if withdrawn and receipt.history == withdrawn.history:
-        return _("{student}: this work was withdrawn, and is left out.").format(student=receipt.id)
-    if receipt != submission.receipt:
-        submission.receipt = receipt
-        course.store.save(assignment.name, submission)
-    return ""
-
-
-@dataclass(frozen=True)
 class Filing:
-    """A student's new files, beside the student's earlier work."""
+    """A student's new work, beside the student's earlier work. Only `take_in` writes anything."""
 
-    folder: StudentFolder
-    assignment: Assignment
-    delivery: Delivery
-    files: list[File]
-    arrival: Arrival
-    old: Receipt
+    def __init__(
+        self, course: Course, assignment: Assignment, delivery: Delivery, scratch: Path
+    ) -> None:
+        self.store, self.assignment, self.delivery = course.store, assignment, delivery
+        self.folder = StudentFolder(course, assignment.name, delivery.student)
+        self.files = with_zips_opened(delivery.files, scratch)
+        self.choice, self.arrival = choose(self.files, assignment), arrival_of(delivery)
+        rows = course.store.submissions(assignment.name, delivery.student)
+        counting = [row.receipt for row in rows if row.counts]
+        withdrawn = [row.receipt for row in rows if row.state == "withdrawn"]
+        self.was_withdrawn = bool(withdrawn and not counting)
+        self.old = (counting or withdrawn or [Receipt(delivery.student)])[-1]
 
-    def take_in(self) -> Receipt:
-        """File the new notebooks, and return the new receipt."""
-        receipt, choice = deepcopy(self.old), choose(self.files, self.assignment)
-        if choice.fault and self.arrival.fingerprint in receipt.refused:
-            return receipt  # The instructor has been told, and may have mended the file since.
+    @property
+    def is_withdrawn_work(self) -> bool:
+        """Is this the very work that was withdrawn, or earlier work?"""
+        is_old = self.old.has_seen(self.arrival) or self.old.is_past(self.arrival)
+        return self.was_withdrawn and is_old
+
+    def take_in(self) -> str:
+        """File the work. The receipt is saved last, so a killed run starts over.
+
+        Returns a note if the work stays withdrawn, because withdrawn work has no row in marks.csv.
+        """
+        receipt = deepcopy(self.old)
+        # After a refusal the instructor was told, and may have mended the file since.
+        if not (self.choice.fault and self.arrival.fingerprint in receipt.refused):
+            self.update(receipt)
+        if self.was_withdrawn and receipt.history == self.old.history:
+            text = _("{student}: this work was withdrawn, and is left out.")
+            return text.format(student=receipt.id)
+        if receipt != self.old:
+            submission = self.store.current(self.assignment.name, self.delivery.student)
+            self.store.save(self.assignment.name, replace(submission, receipt=receipt))
+        return ""
+
+    def update(self, receipt: Receipt) -> None:
+        choice, new = self.choice, self.delivery
         stale = list(filter(self.is_stale, choice.chosen))
         concerns = [text for chosen in stale if (text := self.pass_over(chosen, receipt))]
-        if self.old.is_past(self.arrival) or (stale and stale == choice.chosen):
-            if receipt.platform == "plain":
-                self.identify(receipt)
+        is_past = self.old.is_past(self.arrival) or (stale and stale == choice.chosen)
+        # A file that came by hand, or earlier work, leaves a platform's details alone.
+        if not receipt.history or (
+            new.platform is not NO_PLATFORM and (receipt.platform == PLAIN or not is_past)
+        ):
+            receipt.platform, receipt.feedback = new.platform.name, new.feedback
+            receipt.id, receipt.name, receipt.group = new.id, new.name, new.group
+            receipt.is_late = new.is_late
+        if is_past:
             receipt.concerns = list(dict.fromkeys([*receipt.concerns, *concerns]))
-            return receipt
-        self.renew(receipt, choice)
-        receipt.concerns += concerns
+            return
+        receipt.fault, receipt.notes = choice.fault, list(choice.notes)
+        receipt.concerns = [*choice.concerns, *concerns]
+        if not receipt.is_current(self.arrival):
+            receipt.history.append(self.arrival)
+            receipt.doubt = ""
         for chosen in choice.chosen:
-            if chosen not in stale:
-                self.file(chosen, receipt)
-        if not receipt.fault:
-            receipt.notes += self.not_sent_again(choice)
+            if chosen not in stale and self.is_wanted(chosen):
+                receipt.doubt = self.doubt(chosen) or receipt.doubt
+                if time := self.time(chosen):
+                    self.folder.set_time(time)
+                self.folder.put(chosen.notebook, chosen.file.path.read_bytes())
+        if choice.fault:
+            receipt.refused.append(self.arrival.fingerprint)
+        else:
+            receipt.notes += self.not_sent_again()
         self.folder.note_times(receipt)
-        return receipt
 
     def is_stale(self, chosen: CandidateFile) -> bool:
         """A student may go back to an earlier notebook, but only by handing it in again."""
-        old, arrival = self.old, self.arrival
-        is_superseded = self.folder.has_superseded(chosen.notebook, chosen.file.path.read_bytes())
+        old, arrival, data = self.old, self.arrival, chosen.file.path.read_bytes()
+        is_filed = self.folder.content(chosen.notebook) == data
+        is_superseded = self.folder.copy_of(data).exists() and not is_filed
         return old.is_past(arrival) or (is_superseded and not old.is_new_upload(arrival))
 
     def pass_over(self, chosen: CandidateFile, receipt: Receipt) -> str:
         """Keep a copy of earlier work, and say so, unless it equals the work that counts."""
         data = chosen.file.path.read_bytes()
-        if chosen.fault or self.folder.has(chosen.notebook, data):
+        if chosen.fault or self.folder.content(chosen.notebook) == data:
             return ""
         self.folder.supersede(data)
         receipt.times.setdefault(storage.digest(data), (self.time(chosen), self.delivery.is_late))
@@ -139,40 +180,8 @@ class Filing:
         return text.format(name=chosen.file.name.name, command=self.folder.restore_command(data))
 
     def time(self, chosen: CandidateFile) -> str:
-        """The time in the timestamp.txt above a notebook.
-
-        In a platform's download, such a file would be a forgery.
-        """
-        stamps = [file for file in self.files if file.is_timestamp and not file.fault]
-        times = [time_in(f.path) for f in stamps if f.name.parent in chosen.file.name.parents]
-        is_trusted = self.delivery.platform == "plain"
-        return str(max(filter(None, times), default="")) if is_trusted else ""
-
-    def identify(self, receipt: Receipt) -> None:
-        """Record whose work this is. A file that came by hand leaves a platform's details alone."""
-        new = self.delivery
-        if new.platform != "plain" or not receipt.history:
-            receipt.id, receipt.feedback, receipt.platform = new.id, new.feedback, new.platform
-            receipt.name, receipt.is_late = new.name, new.is_late
-
-    def renew(self, receipt: Receipt, choice: Choice) -> None:
-        self.identify(receipt)
-        receipt.fault = choice.fault
-        receipt.notes, receipt.concerns = list(choice.notes), list(choice.concerns)
-        if not receipt.is_current(self.arrival):
-            receipt.history.append(self.arrival)
-            receipt.doubt = ""
-        if choice.fault:
-            receipt.refused.append(self.arrival.fingerprint)
-
-    def file(self, chosen: CandidateFile, receipt: Receipt) -> None:
-        if not chosen.fault:
-            self.folder.keep_pictures(chosen.file, self.files)
-        if self.is_wanted(chosen):
-            receipt.doubt = self.doubt(chosen) or receipt.doubt
-            if time := self.time(chosen):
-                self.folder.set_time(time)
-            self.folder.keep(self.folder.notebook(chosen.notebook), chosen.file.path.read_bytes())
+        above = (file for file in self.files if file.name.parent in chosen.file.name.parents)
+        return stamped_time(self.delivery, above)
 
     def is_wanted(self, chosen: CandidateFile) -> bool:
         """A notebook that cannot be graded never replaces a notebook that can."""
@@ -183,22 +192,46 @@ class Filing:
         return not chosen.fault or bool(StudentNotebook.read(kept).fault(notebook))
 
     def doubt(self, chosen: CandidateFile) -> str:
-        """A warning, if nothing shows that a notebook is later than the notebook that it
-        replaces."""
-        old, kept = self.old, self.folder.notebook(chosen.notebook)
-        if old.fault or not kept.exists() or kept.read_bytes() == chosen.file.path.read_bytes():
+        """A warning, if nothing shows that a notebook is later than the one that it replaces."""
+        old, kept = self.old, self.folder.content(chosen.notebook)
+        if old.fault or kept is None or kept == chosen.file.path.read_bytes():
             return ""
         if old.history and self.arrival.is_surely_after(old.history[-1]):
             return ""
         text = _(
             "Nothing shows which is the later, so the one graded last counts. To go back: {command}"
         )
-        return text.format(command=self.folder.restore_command(kept.read_bytes()))
+        return text.format(command=self.folder.restore_command(kept))
 
-    def not_sent_again(self, choice: Choice) -> list[str]:
+    def not_sent_again(self) -> list[str]:
         """Of several notebooks, a student may send only the one that has changed."""
-        sent = {chosen.notebook for chosen in choice.chosen}
+        sent = {chosen.notebook for chosen in self.choice.chosen}
         names = [notebook.name for notebook in self.assignment.notebooks]
         kept = [name for name in names if name not in sent and self.folder.notebook(name).exists()]
         text = _("{name}.ipynb was not handed in again, so the earlier one counts.")
         return [text.format(name=name) for name in kept]
+
+
+def read_work(
+    course: Course, assignment: Assignment, deliveries: Iterable[Delivery], scratch: Path
+) -> list[Filing]:
+    """Choose each student's notebooks. Raises UserError if the download should not be graded.
+
+    One student may send the wrong file, or a few may. Over two thirds of a class do not.
+    """
+    filings = [Filing(course, assignment, delivery, scratch) for delivery in deliveries]
+    wrong = [f for f in filings if all(c.fault and not c.is_damaged for c in f.choice.chosen)]
+    if len(wrong) > 1 and 3 * len(wrong) > 2 * len(filings):
+        text = _(
+            "{count} of the {total} submissions have no notebook of {assignment}, so nothing was "
+            "graded. Check the assignment's name and the download. For example, {cause}"
+        )
+        cause = f"{wrong[0].delivery.id}: {wrong[0].choice.fault}"
+        counts = {"count": len(wrong), "total": len(filings)}
+        raise UserError(text.format(assignment=assignment.name, cause=cause, **counts))
+    if filings and all(filing.is_withdrawn_work for filing in filings):
+        text = _("All of this work was withdrawn, so nothing was graded. To undo that: {command}")
+        student = [filings[0].delivery.student] if len(filings) == 1 else []
+        command = shlex.join(["cartlib", "restore", assignment.name, *student])
+        raise UserError(text.format(command=command))
+    return filings

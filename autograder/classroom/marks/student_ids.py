@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from autograder.classroom.platforms.moodle import group_of
 from autograder.classroom.platforms.sheet import Sheet, loose
 from autograder.classroom.records import Submission
 from autograder.classroom.text import first_few
@@ -25,7 +24,7 @@ class Identity:
 
 def identities(submissions: Collection[Submission], sheet: Sheet | None) -> dict[str, Identity]:
     """By student. The members of a group hand in one notebook, with any member's id."""
-    teams = {s.student: (group_of(s.receipt) or s.student) for s in submissions}
+    teams = {s.student: s.receipt.group or s.student for s in submissions}
     typed = {s.student: s.result.typed_id if s.result else "" for s in submissions}
     own, users = defaultdict[str, set[str]](set), defaultdict(list)
     for submission in submissions:

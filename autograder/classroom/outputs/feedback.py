@@ -11,7 +11,7 @@ from autograder.classroom.course import Course
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.outline import OutlineQuestion
 from autograder.classroom.outputs import TEMPLATES
-from autograder.classroom.platforms.download import TIMESTAMP
+from autograder.classroom.platforms.platform import TIMESTAMP
 from autograder.classroom.text import points
 from autograder.rendering import markup
 from cartlib.i18n import _

@@ -1,7 +1,6 @@
 """All of grades/ASSIGNMENT/, and each student's folders under autograded/ and feedback/."""
 
 import zipfile
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,7 +17,8 @@ from autograder.classroom.outputs.feedback import feedback, write_feedback
 from autograder.classroom.outputs.filled_sheet import write_sheet
 from autograder.classroom.outputs.formgrader import write_marked_notebooks
 from autograder.classroom.outputs.report import report, tallies_for
-from autograder.classroom.platforms.known import PLATFORMS
+from autograder.classroom.platforms import PLATFORMS
+from autograder.classroom.records import PLAIN
 from autograder.classroom.similarity.blanks import blanks_of
 from autograder.classroom.similarity.matches import find_matches
 from autograder.classroom.text import as_csv, points
@@ -74,33 +74,34 @@ def marks_csv(assignment: Assignment, marks: list[Mark], similar: dict[str, str]
 
 def write_feedback_zip(course: Course, assignment: Assignment, marks: list[Mark]) -> list[str]:
     """Pack the pages for the platform's bulk upload. Returns the ids that it does not reach."""
-    reached = reached_by_upload(assignment, marks)
+    uses_platform = any(mark.receipt.platform != PLAIN for mark in marks)
+    private, unreached = groups_with_unequal_marks(assignment, marks), []
     with (
         storage.replacing(course.grades(assignment.name) / "feedback.zip") as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as packed,
     ):
         for mark in marks:
-            if (receipt := mark.receipt).id in reached or receipt.platform == "plain":
-                page = course.feedback(assignment.name, mark.student).read_text(encoding="utf-8")
-                packed.writestr(*PLATFORMS[receipt.platform].feedback_file(receipt, page))
-    return [mark.receipt.id for mark in marks if mark.receipt.id not in reached]
+            receipt, file = mark.receipt, None
+            page = course.feedback(assignment.name, mark.student).read_text(encoding="utf-8")
+            if receipt.group not in private:
+                file = PLATFORMS[receipt.platform].feedback_file(receipt, page)
+            if file:
+                packed.writestr(*file)
+            if not file or (uses_platform and receipt.platform == PLAIN):
+                unreached.append(receipt.id)
+    return unreached
 
 
-def reached_by_upload(assignment: Assignment, marks: list[Mark]) -> Collection[str]:
-    """In a class that uses a platform, work that came by hand has no place in its upload."""
-    shown = {
-        m.receipt.id: (
-            m.score,
-            m.parts,
-            [m.entry(p).manual_comment or "" for p in assignment.parts],
-        )
-        for m in marks
-    }
-    used = {mark.receipt.platform for mark in marks} - {"plain"}
-    if not used:
-        return shown.keys()
-    own = {name: [m.receipt for m in marks if m.receipt.platform == name] for name in used}
-    return {receipt.id for name in used for receipt in PLATFORMS[name].reached(own[name], shown)}
+def groups_with_unequal_marks(assignment: Assignment, marks: list[Mark]) -> set[str]:
+    """A platform gives a group's files to all of its members, so these groups get none."""
+    first: dict[str, object] = {}
+    unequal = set()
+    for mark in marks:
+        comments = [mark.entry(part).manual_comment or "" for part in assignment.parts]
+        shown, group = (mark.score, mark.parts, comments), mark.receipt.group
+        if group and first.setdefault(group, shown) != shown:
+            unequal.add(group)
+    return unequal
 
 
 def write_errors(path: Path, marks: list[Mark]) -> None:

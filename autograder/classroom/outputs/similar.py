@@ -11,7 +11,6 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.outputs import TEMPLATES
-from autograder.classroom.platforms.moodle import group_of
 from autograder.classroom.similarity.fragments import Fragment
 from autograder.classroom.similarity.matches import Known, Match, Pair, Work
 from cartlib.i18n import _
@@ -32,7 +31,7 @@ class ShownMatch:
 
 
 def work_of(mark: Mark) -> Work:
-    return Work(mark.receipt.id, mark.result.answers, group_of(mark.receipt))
+    return Work(mark.receipt.id, mark.result.answers, mark.receipt.group)
 
 
 def name_of(source: Known | str) -> str:

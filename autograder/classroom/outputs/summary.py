@@ -9,7 +9,6 @@ from autograder.classroom.intake.plan import Plan
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.outputs.outputs import Outputs
 from autograder.classroom.outputs.report import counts
-from autograder.classroom.platforms.known import PLATFORMS
 from autograder.classroom.text import first_few, points
 from cartlib.i18n import _
 
@@ -49,8 +48,7 @@ class RunSummary:
         if deliveries:
             text = _("The download: {platform}. Students in it: {count} ({ids}).")
             ids = first_few(delivery.id for delivery in deliveries)
-            platform = PLATFORMS[self.plan.platform].title()
-            yield text.format(platform=platform, count=len(deliveries), ids=ids)
+            yield text.format(platform=self.plan.platform.title, count=len(deliveries), ids=ids)
         if sheet:
             handed_in = [mark for mark in self.outputs.marks if mark.student]
             text = _(
@@ -78,8 +76,8 @@ class RunSummary:
             ).format(lesson=self.assignment.name)
         if not any(mark.is_final for mark in marks):
             return
-        if sheet and sheet.platform != "plain":
-            yield PLATFORMS[sheet.platform].upload_steps()
+        if sheet and sheet.upload_steps:
+            yield sheet.upload_steps
         if self.outputs.unreached:
             text = _(
                 "feedback.zip cannot reach these students, so send each their page from "

@@ -3,12 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from pathlib import PurePosixPath
+from dataclasses import replace
 
-from autograder.classroom.platforms.delivery import Delivery, by_file_times, merged
-from autograder.classroom.platforms.download import File
+from autograder.classroom.platforms.platform import Delivery, File, Platform
 from autograder.classroom.platforms.sheet import Ids, Sheet, SheetColumns, simplified
-from autograder.classroom.records import Platform, Receipt
+from autograder.classroom.records import Receipt
 from autograder.classroom.text import points
 from autograder.errors import UserError
 from cartlib.i18n import _
@@ -18,8 +17,6 @@ FOLDER = re.compile(
     r"(?P<folder>(?P<name>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+)(?:[_/].*)?"
 )
 """The id is a participant's or a group's. Students who are in no group share a folder with none."""
-MEMBERS_PAGE = "/feedback-"
-"""In a group's folder, a member's feedback is named with this prefix and the member's id."""
 PARTICIPANT = re.compile(r"(\D*)(\d+)")
 SCALES = ("scale", "量表", "等级")
 GROUPS = ("group", "小组")
@@ -31,99 +28,21 @@ TIME = re.compile(r"'?-|(?=.{12,60}$).*\d ?[:.h时] ?\d\d.*")
 ZERO = "0.000001"
 """The newest importer passes over a mark of 0. Moodle keeps five places, so it stores this as 0."""
 
-arrival_of = by_file_times
-
-
-def title() -> str:
-    return "Moodle"
-
-
-def delivery_of(file: File) -> Delivery | None:
-    if not (found := FOLDER.fullmatch(str(file.name))):
-        return None
-    feedback = f"{found['folder']}_/feedback.html"
-    return Delivery(found["id"] or found["name"], "moodle", feedback, found["name"], files=[file])
-
-
-def deliveries(files: list[File], sheet: Sheet | None) -> tuple[list[Delivery], list[File]]:
-    """A delivery for each student, and the files in Moodle's folders that are nobody's.
-
-    A group's folder has the group's id, which a participant may have too.
-    """
-    folders = merged(filter(None, map(delivery_of, files)))
-    if not isinstance(sheet, MoodleSheet):
-        return folders, []
-    groups, found, unmatched = sheet.groups(folder.name for folder in folders), [], []
-    for folder in folders:
-        rows = sheet.rows_of(folder.id)
-        if members := groups.get(as_spelt(folder.name)):
-            found += [member(folder, sheet, k) for k in members]
-        elif not rows and not groups:
-            found.append(folder)  # The student has left the class.
-        elif rows and sheet.may_be_called(rows[0], folder.name):
-            found.append(folder)
-        else:
-            unmatched += folder.files
-    seen: dict[str, str] = {}
-    for delivery in found:
-        if seen.setdefault(delivery.id, delivery.feedback) != delivery.feedback:
-            text = _("Two groups are called {name}. Rename one in Moodle, and download again.")
-            raise UserError(text.format(name=delivery.group))
-    return found, unmatched
-
-
-def member(folder: Delivery, sheet: Sheet, k: int) -> Delivery:
-    id, files = sheet.students[k], list(folder.files)
-    feedback = folder.feedback.replace("/feedback.html", f"{MEMBERS_PAGE}{id}.html")
-    return Delivery(id, "moodle", feedback, sheet.name_in(k), files=files, group=folder.name)
-
-
-def group_of(receipt: Receipt) -> str:
-    """The group's folder, if the student's work is a group's."""
-    return receipt.feedback.rpartition(MEMBERS_PAGE)[0]
-
-
-def as_spelt(group: str) -> str:
-    """A group's name without the signs that Moodle drops from, or changes in, a folder's name."""
-    return " ".join(re.sub(r"""&?amp;|[&<>"`|':\\/]""", "", group).replace("_", " ").split())
-
-
-def check_groups(
-    lesson: str, sheet: Sheet | None, receipts: list[Receipt], new: list[Delivery]
-) -> list[str]:
-    """Refuse to take a group's id for a participant's. Returns notes for the instructor."""
-    if sheet is None and any(delivery.platform == "moodle" for delivery in new):
-        if any(map(group_of, receipts)):
-            text = _("This assignment is done in groups. Give Moodle's worksheet with --sheet.")
-            raise UserError(text)
-        return [_("Without --sheet, a Moodle group counts as one student.")]
-    if isinstance(sheet, MoodleSheet):
-        receipts = [receipt for receipt in receipts if receipt.platform == "moodle"]
-        groups = sheet.groups(receipt.name for receipt in receipts)
-        for receipt in receipts:
-            members = groups.get(as_spelt(receipt.name))
-            if members and not set(sheet.rows_of(receipt.id)) & set(members):
-                text = _(
-                    "The work of the group {name} was filed as student {id}'s, for want of a "
-                    "sheet. Take it back with `cartlib withdraw {lesson}`, and grade again with "
-                    "--sheet."
-                )
-                raise UserError(text.format(name=receipt.name, id=receipt.id, lesson=lesson))
-    return []
-
 
 class MoodleSheet(Sheet):
     """A grading worksheet. Its headings are translated, but their order is fixed."""
 
-    platform = "moodle"
+    has_own_scale = True
 
     @staticmethod
     def fits(columns: SheetColumns) -> bool:
-        has_layout = len(columns.headings) >= 6 and bool(scales(columns) or grades(columns))
-        return has_layout and participants(columns) is not None
+        if columns.kept.platform == Moodle.name:
+            return True
+        has_layout = len(columns.headings) >= 6 and participant_column(columns) is not None
+        return has_layout and bool(scale_columns(columns) or grade_columns(columns))
 
     def find_column(self, lesson: str) -> int:
-        if scales(self.columns):
+        if scale_columns(self.columns):
             text = _(
                 "{path} grades on a scale of words, not in points. In Moodle, set the "
                 "assignment's grade type to Point, and download the worksheet again."
@@ -132,27 +51,27 @@ class MoodleSheet(Sheet):
         return super().find_column(lesson)
 
     def likely_columns(self, lesson: str) -> list[int]:
-        return super().likely_columns(lesson) or grades(self.columns)
+        return super().likely_columns(lesson) or grade_columns(self.columns)
 
     def ids_in(self, column: int, ids: Collection[str]) -> Ids:
         found = super().ids_in(column, ids)
-        if column != participants(self.columns) or not set(found.cells.values()).isdisjoint(ids):
+        if column != participant_column(self.columns) or set(found.cells.values()) & set(ids):
             return found
         return Ids({k: PARTICIPANT.sub(r"\2", cell) for k, cell in found.cells.items()})
 
-    def is_platforms(self, column: int) -> bool:
-        return column == participants(self.columns) or super().is_platforms(column)
+    def holds_platform_ids(self, column: int) -> bool:
+        return column == participant_column(self.columns) or super().holds_platform_ids(column)
 
-    def find_id_column(self, ids: Collection[str], by: Platform) -> int:
+    def find_id_column(self, ids: Collection[str]) -> int:
         """A download's numbers mean nothing in another column, and may all be groups'."""
-        if by != "moodle" or self.options.id_column is not None:
-            return super().find_id_column(ids, by)
-        if not (own := list(filter(self.is_platforms, self.ids))):
+        if self.columns.kept.platform != Moodle.name:
+            return super().find_id_column(ids)
+        if not (own := list(filter(self.holds_platform_ids, self.ids))):
             raise self.lacks_ids(next(iter(ids), ""))
         return max(own, key=lambda j: sum(bool(self.ids[j].rows(id)) for id in ids))
 
     def common_maximum(self) -> float | None:
-        is_grade = self.column in grades(self.columns)
+        is_grade = self.column in grade_columns(self.columns)
         return float_in(self.columns.shared(self.column + 1)) if is_grade else None
 
     def find_name_column(self) -> int | None:
@@ -197,18 +116,92 @@ class MoodleSheet(Sheet):
         return min(mark, self.maxima[k])
 
     def filled(self, marks: Mapping[int, float | None]) -> bytes:
-        """An excerpt with only the new marks.
-
-        Moodle would also take any old comments and old marks.
-        """
+        """Only the new marks: Moodle would also take any old comment or mark in the file."""
         later = range(self.column + 1, len(self.names))
         times = [j for j in later if all(map(TIME.fullmatch, self.columns.cells(j)))]
-        identity = [j for j in (participants(self.columns), self.name_column) if j is not None]
+        identity = [participant_column(self.columns), self.name_column]
         cells = {k: points(mark) if mark else ZERO for k, mark in marks.items() if mark is not None}
-        return self.excerpt([*identity, *times], cells)
+        return self.excerpt([j for j in identity + times if j is not None], cells)
+
+    @property
+    def upload_steps(self) -> str:
+        return _(
+            "To upload to Moodle: the worksheet first, and feedback.zip after it. Moodle skips "
+            "a student whose mark or feedback is newer than the worksheet. So to upload again, "
+            "grade with a fresh worksheet, and tick “Allow updating records that have been "
+            "modified more recently”."
+        )
 
 
-def participants(columns: SheetColumns) -> int | None:
+class Moodle(Platform):
+    name, title, sheet = "moodle", "Moodle", MoodleSheet
+
+    def claims_on(self, file: File) -> list[Delivery]:
+        if not (found := FOLDER.fullmatch(str(file.name))):
+            return []
+        feedback = f"{found['folder']}_/feedback.html"
+        return [Delivery(self, found["id"] or found["name"], [file], found["name"], feedback)]
+
+    def deliveries(
+        self, files: list[File], sheet: Sheet | None, filed: Collection[str]
+    ) -> list[Delivery]:
+        """A group's folder has the group's id, which a participant may have too."""
+        claims = super().deliveries(files, sheet, filed)
+        if not isinstance(sheet, MoodleSheet):
+            return claims
+        groups, found = sheet.groups(claim.name for claim in claims), []
+        folders: dict[str, str] = {}
+        for claim in claims:
+            has_left_the_class = not (groups or sheet.rows_of(claim.id))
+            if members := groups.get(as_spelt(claim.name)):
+                if folders.setdefault(as_spelt(claim.name), claim.id) != claim.id:
+                    text = _(
+                        "Two groups are called {name}. Rename one in Moodle, and download again."
+                    )
+                    raise UserError(text.format(name=claim.name))
+                found += [for_member(claim, sheet.students[k], sheet.name_in(k)) for k in members]
+            elif has_left_the_class or sheet.has_student(claim.id, claim.name):
+                found.append(claim)
+        return found
+
+    def check(
+        self, lesson: str, sheet: Sheet | None, earlier: list[Receipt], new: list[Delivery]
+    ) -> list[str]:
+        """Refuse to take a group's id for a participant's."""
+        if new and not sheet:
+            if any(receipt.group for receipt in earlier):
+                text = _("This assignment is done in groups. Give Moodle's worksheet with --sheet.")
+                raise UserError(text)
+            return [_("Without --sheet, a Moodle group counts as one student.")]
+        if isinstance(sheet, MoodleSheet):
+            groups = sheet.groups(receipt.name for receipt in earlier)
+            for receipt in earlier:
+                members = groups.get(as_spelt(receipt.name))
+                if members and set(members).isdisjoint(sheet.rows_of(receipt.id)):
+                    text = _(
+                        "The work of the group {name} was filed as student {id}'s, for want of a "
+                        "sheet. Take it back with `cartlib withdraw {lesson}`, and grade again "
+                        "with --sheet."
+                    )
+                    raise UserError(text.format(name=receipt.name, id=receipt.id, lesson=lesson))
+        return []
+
+    def feedback_file(self, receipt: Receipt, page: str) -> tuple[str, bytes] | None:
+        has_id = re.search(r"_\d+_assignsubmission_", receipt.feedback)
+        return super().feedback_file(receipt, page) if has_id else None
+
+
+def for_member(group: Delivery, id: str, name: str) -> Delivery:
+    folder = group.feedback.removesuffix("/feedback.html")
+    return replace(group, id=id, name=name, feedback=f"{folder}/feedback-{id}.html", group=folder)
+
+
+def as_spelt(group: str) -> str:
+    """A group's name without the signs that Moodle drops from, or changes in, a folder's name."""
+    return " ".join(re.sub(r"""&?amp;|[&<>"`|':\\/]""", "", group).replace("_", " ").split())
+
+
+def participant_column(columns: SheetColumns) -> int | None:
     """The first column, if it is all `Participant 12` in some language."""
     column = next(iter(columns.headed(["identifier", "标识符"])), 0)
     found = [PARTICIPANT.fullmatch(cell) for cell in columns.cells(column) if cell]
@@ -216,21 +209,15 @@ def participants(columns: SheetColumns) -> int | None:
     return column if len(words) == 1 and "" not in words else None
 
 
-def scales(columns: SheetColumns) -> list[int]:
-    """The columns of scales.
-
-    A scale's words are listed in every row, a line each, beside the grade.
-    """
+def scale_columns(columns: SheetColumns) -> list[int]:
+    """The columns of scales. Beside the grade, every row lists a scale's words, a line each."""
     listing = [j for j in range(1, len(columns.headings)) if "\n" in columns.shared(j)]
     words = {j: {"", *map(str.strip, columns.shared(j).splitlines())} for j in listing}
     return columns.headed(SCALES) or [j for j in listing if set(columns.cells(j - 1)) <= words[j]]
 
 
-def grades(columns: SheetColumns) -> list[int]:
-    """The columns that may be grades.
-
-    The order is: the grade, its maximum, and a word such as Yes.
-    """
+def grade_columns(columns: SheetColumns) -> list[int]:
+    """The columns that may be grades: after a grade come its maximum, and a word such as Yes."""
     return [
         j
         for j in range(2, len(columns.headings) - 2)
@@ -238,30 +225,3 @@ def grades(columns: SheetColumns) -> list[int]:
         and float_in(columns.shared(j + 1))
         and all(cell and float_in(cell) is None for cell in columns.cells(j + 2))
     ]
-
-
-def reached(receipts: Collection[Receipt], marks: Mapping[str, object]) -> list[Receipt]:
-    """A group's files go to all of its members, so only a group with equal marks gets any."""
-    folders = defaultdict(list)
-    for receipt in receipts:
-        folders[PurePosixPath(receipt.feedback).parent].append(receipt)
-    return [
-        receipt
-        for folder, members in folders.items()
-        for receipt in members
-        if re.search(r"_\d+_assignsubmission_", folder.name)
-        and all(marks[other.id] == marks[receipt.id] for other in members)
-    ]
-
-
-def feedback_file(receipt: Receipt, page: str) -> tuple[str, bytes]:
-    return receipt.feedback, page.encode()
-
-
-def upload_steps() -> str:
-    return _(
-        "To upload to Moodle: the worksheet first, and feedback.zip after it. Moodle skips "
-        "a student whose mark or feedback is newer than the worksheet. So to upload again, "
-        "grade with a fresh worksheet, and tick “Allow updating records that have been "
-        "modified more recently”."
-    )

@@ -4,20 +4,20 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
-from autograder.classroom.records import Platform
+from autograder import storage
+from autograder.classroom.records import PLAIN, KeptSheet
 from autograder.classroom.text import as_csv, points
 from autograder.errors import UserError
-from cartlib.delimited import Delimited
+from cartlib.delimited import Delimited, read_delimited
 from cartlib.i18n import _
 from cartlib.numerals import float_in
 
 IDS = ("id", "identifier", "标识符")
-"""The headings of the ids that a platform puts in its files' names."""
 LIKE_AN_ID = re.compile(r"id\b|student|user|login|mail|学号|账号|用户名")
 NAMES = ("student", "fullname", "name", "姓名", "全名", "学生")
 GRADES = ("grade", "score", "mark", "marks", "points", "成绩", "分数", "得分", "评分")
@@ -28,31 +28,25 @@ STATED_MAXIMUM = re.compile(r"(?i)/\s*\d|out of|\bpts\b|\d\s*(points|分)|满分
 NUMBER_IN_BRACKETS = re.compile(r"\s*\(\d+\)$")
 
 
-@dataclass(frozen=True)
-class Options:
-    """The options that the instructor has given for a sheet."""
+def read_sheet(path: Path) -> KeptSheet:
+    try:
+        table = read_delimited(path)
+    except ValueError as error:
+        raise UserError(str(error)) from error
+    source = storage.from_disk(str(path.resolve()))
+    return KeptSheet(source, table.text, table.separator, table.encoding)
 
-    column: str | None = None
-    id_column: str | None = None
-    out_of: float | None = None
 
-
-@dataclass(frozen=True)
 class SheetColumns:
-    """A sheet's file, and ways to find a column in it."""
+    """A sheet's table, and ways to find a column in it."""
 
-    path: Path
-    content: bytes
-    table: Delimited
-
-    @cached_property
-    def headings(self) -> list[str]:
-        return [simplified(name) for name in self.table.names]
-
-    @cached_property
-    def rows(self) -> dict[int, list[str]]:
+    def __init__(self, kept: KeptSheet) -> None:
+        path = Path(storage.on_disk(kept.source))
+        self.kept = kept
+        self.table = Delimited(path, kept.text, kept.separator, [kept.encoding])
+        self.headings = [simplified(name) for name in self.table.names]
+        self.rows = {k: row for k, row in self.table.records.items() if not is_maxima(row)}
         """The rows by position, without a row of the points possible."""
-        return {k: row for k, row in self.table.records.items() if not is_maxima(row)}
 
     def cells(self, column: int) -> list[str]:
         return [row[column] for row in self.rows.values()]
@@ -94,39 +88,43 @@ class Ids:
 
 
 class Sheet:
-    """An instructor's own sheet. Canvas's and Moodle's are subclasses."""
+    """An instructor's own sheet. A platform's sheet is a subclass."""
 
-    platform: Platform = "plain"
+    has_own_scale = False
+    """Are marks on the sheet's scale even where the file does not state a maximum?"""
 
-    def __init__(
-        self,
-        columns: SheetColumns,
-        lesson: str,
-        options: Options,
-        ids: Collection[str],
-        by: Platform,
-    ) -> None:
-        """Raises UserError unless the sheet has some of these ids, from a download `by` a
-        platform."""
-        self.columns, self.options = columns, options
-        self.path, self.names, self.rows = columns.path, columns.table.names, columns.rows
+    def __init__(self, columns: SheetColumns, lesson: str, ids: Collection[str]) -> None:
+        """Raises UserError unless the columns for the marks and for these ids are certain."""
+        self.columns, kept = columns, columns.kept
+        self.path, self.names, self.rows = columns.table.path, columns.table.names, columns.rows
         self.column = self.find_column(lesson)
-        others = [j for j in range(len(self.names)) if j != self.column]
-        self.ids = {j: self.ids_in(j, ids) for j in others}
-        self.id_column = self.find_id_column(ids, by)
+        self.ids = {j: self.ids_in(j, ids) for j in range(len(self.names)) if j != self.column}
+        told = kept.told_ids if kept.id_column is None else kept.id_column
+        self.id_column = self.find_id_column(ids) if told is None else self.id_column_named(told)
         self.students = self.ids[self.id_column].cells
         """Each student's id, by the row's position."""
         self.maxima = self.find_maxima()
         """Each row's maximum mark. Empty if marks are out of the assignment's own points."""
         self.name_column = self.find_name_column()
-        self.aliases = [self.ids[j] for j in others if self.is_telling(j) or j == self.name_column]
+        self.aliases = [self.ids[j] for j in self.ids if self.holds_ids(j) or j == self.name_column]
+        self.kept = replace(
+            kept, column=self.names[self.column], id_column=self.names[self.id_column]
+        )
+        """The record from which a later run opens this sheet with the same columns."""
+
+    @staticmethod
+    def fits(columns: SheetColumns) -> bool:
+        """Is this a sheet of the subclass's platform?"""
+        return False
+
+    @property
+    def upload_steps(self) -> str:
+        """How to give the filled sheet and feedback.zip to the platform."""
+        return ""
 
     def find_column(self, lesson: str) -> int:
-        """The column for the marks.
-
-        A lone empty column is no sign: it may be another assignment's.
-        """
-        asked = self.options.column
+        """The marks' column. A lone empty column is no sign: it may be another assignment's."""
+        asked = self.columns.kept.column
         found = self.likely_columns(lesson) if asked is None else self.columns.named(asked)
         if len(found) != 1:
             text = _(
@@ -143,26 +141,29 @@ class Sheet:
     def ids_in(self, column: int, ids: Collection[str]) -> Ids:
         return Ids({k: row[column] for k, row in self.rows.items()})
 
-    def is_telling(self, column: int) -> bool:
+    def holds_ids(self, column: int) -> bool:
         """Does the column's heading, or its place, say that it holds ids?"""
-        return self.is_platforms(column) or bool(LIKE_AN_ID.search(self.names[column].lower()))
+        is_headed_so = bool(LIKE_AN_ID.search(self.names[column].lower()))
+        return is_headed_so or self.holds_platform_ids(column)
 
-    def is_platforms(self, column: int) -> bool:
+    def holds_platform_ids(self, column: int) -> bool:
+        """Does the column hold the ids that a platform puts in its files' names?"""
         return self.columns.headings[column] in IDS
 
-    def find_id_column(self, ids: Collection[str], by: Platform) -> int:
-        """The column with the most of these ids. A column with a telling heading comes first."""
-        if self.options.id_column is not None:
-            columns = [j for j in self.columns.named(self.options.id_column) if j in self.ids]
-            if len(columns) != 1:
-                raise self.unclear_ids()
-            return columns[0]
+    def id_column_named(self, name: str) -> int:
+        found = [j for j in self.columns.named(name) if j in self.ids]
+        if len(found) != 1:
+            raise self.unclear_ids()
+        return found[0]
+
+    def find_id_column(self, ids: Collection[str]) -> int:
+        """The column with the most of these ids. A column that is headed as ids comes first."""
         hits = {j: {(id, k) for id in ids for k in self.ids[j].rows(id)[:1]} for j in self.ids}
-        ranks = {j: (self.is_telling(j), len(hits[j])) for j in self.ids if hits[j]}
+        ranks = {j: (self.holds_ids(j), len(hits[j])) for j in self.ids if hits[j]}
         if not (best := [j for j in ranks if ranks[j] == max(ranks.values())]):
             raise self.lacks_ids(next(iter(ids), ""))
-        own = list(filter(self.is_platforms, best))
-        if own and by != "plain":
+        own = list(filter(self.holds_platform_ids, best))
+        if own and self.columns.kept.platform != PLAIN:
             return own[0]
         if len({frozenset(k for _id, k in hits[j]) for j in best}) > 1 or any(
             dict(hits[j]).get(id, k) != k for j in best for id, k in hits[best[0]]
@@ -185,7 +186,7 @@ class Sheet:
         return UserError(text.format(path=self.path, names=", ".join(self.names)))
 
     def find_maxima(self) -> dict[int, float]:
-        told, heading = self.options.out_of, self.names[self.column]
+        told, heading = self.columns.kept.out_of, self.names[self.column]
         if found := self.columns.headed(MAXIMUM_COLUMNS):
             stated = {k: self.maximum_in(k, found[0]) for k in self.students}
         else:
@@ -198,7 +199,7 @@ class Sheet:
             raise UserError(
                 text.format(path=self.path, column=heading, stated=min(others), told=told)
             )
-        if not (told or stated) and (self.platform != "plain" or STATED_MAXIMUM.search(heading)):
+        if not (told or stated) and (self.has_own_scale or STATED_MAXIMUM.search(heading)):
             text = _("It is not clear what {column} is out of in {path}. Say so with --out-of.")
             raise UserError(text.format(path=self.path, column=heading))
         return dict.fromkeys(self.rows, told) if told else stated
@@ -233,11 +234,11 @@ class Sheet:
     def name_in(self, k: int) -> str:
         return "" if self.name_column is None else self.rows[k][self.name_column]
 
-    def may_be_called(self, k: int, name: str) -> bool:
-        """May this name, from a file's name, be the row's student?
+    def has_student(self, id: str, name: str) -> bool:
+        return any(self.may_be_called(k, name) for k in self.rows_of(id)[:1])
 
-        The order of words does not count.
-        """
+    def may_be_called(self, k: int, name: str) -> bool:
+        """May a name from a file's name be the row's student's? Words may be in any order."""
         ours, theirs = simplified(self.name_in(k)), simplified(name)
         return ours in theirs or sorted(ours) == sorted(theirs)
 

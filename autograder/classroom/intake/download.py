@@ -7,21 +7,20 @@ import stat
 import time
 import zipfile
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
 
 import chardet
 
+from autograder import storage
+from autograder.classroom.platforms.platform import File
 from autograder.errors import UserError
 from autograder.notebooks.saved import MAX_FILE_BYTES
-from autograder.storage import from_disk
 from cartlib.i18n import _
 
 MAX_DOWNLOAD_BYTES = 8 * 2**30
 MAX_ENTRIES = 500_000
-NOTEBOOKS = (".ipynb", ".ipynb.json", ".ipynb.txt")  # Some browsers add the second suffix.
-TIMESTAMP = "timestamp.txt"
 CLUTTER = re.compile(
     r"""(^|/)(
         __MACOSX/ | \._ | \.~ | (Thumbs\.db|desktop\.ini)$
@@ -35,65 +34,52 @@ UTF8_FLAG = 0x800
 BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
-@dataclass(frozen=True)
-class File:
-    name: PurePosixPath
-    """The file's path within the download."""
-    path: Path
-    """Where to read the file. A zip's entry is unpacked there only if it `is_needed`."""
-    modified: tuple[float, ...] = ()
-    fault: str = ""
-    """Why the file may not be read."""
-
-    @property
-    def is_notebook(self) -> bool:
-        return self.name.name.lower().endswith(NOTEBOOKS)
-
-    @property
-    def is_zip(self) -> bool:
-        return self.name.suffix.lower() == ".zip"
-
-    @property
-    def is_timestamp(self) -> bool:
-        return self.name.name == TIMESTAMP
-
-    @property
-    def is_needed(self) -> bool:
-        return self.is_notebook or self.is_zip or self.is_timestamp
-
-    @property
-    def seconds(self) -> float:
-        """When the file was last changed, or 0. A zip stores a date and a time of day."""
-        if len(self.modified) > 1:
-            year, month, day, hour, minute, second = map(int, self.modified)
-            is_set = year > 1980  # Where a zip's calendar starts.
-            return time.mktime((year, month, day, hour, minute, second, 0, 0, -1)) if is_set else 0
-        return self.modified[0] if self.modified else 0
-
-
 def files_in(download: Path, scratch: Path) -> list[File]:
     """The files in a folder or a zip. A notebook stands for itself."""
     if download.is_dir():
-        return walk(download)
-    file = single(download)
+        return files_in_folder(download)
+    file = single_file(download)
     return [file] if file.is_notebook else unpack(file, scratch, MAX_DOWNLOAD_BYTES)
 
 
-def single(path: Path) -> File:
-    facts = path.stat()
-    return sized(File(PurePosixPath(from_disk(path.name)), path, (facts.st_mtime,)), facts.st_size)
+def with_zips_opened(files: list[File], scratch: Path) -> list[File]:
+    """One student's files, with the contents of each zip in the zip's place."""
+    found, unpacked = [], 0
+    for file in files:
+        if not file.is_zip or file.fault:
+            found.append(file)
+            continue
+        try:
+            for entry in unpack(file, scratch, MAX_FILE_BYTES, unpacked):
+                found.append(replace(entry, name=file.name / entry.name, upload=file.upload))
+                unpacked += entry.path.stat().st_size if entry.path.exists() else 0
+        except UserError as error:
+            found.append(replace(file, fault=str(error)))
+    return found
 
 
-def walk(folder: Path) -> list[File]:
+def digest_of_files(files: list[File]) -> str:
+    """Receipts store this digest, so it must stay the same in every version."""
+    work = [file for file in files if file.is_needed and not file.fault]
+    contents = sorted(storage.digest(file.path.read_bytes()) for file in work)
+    return storage.digest(sorted(str(file.name) for file in files), contents)
+
+
+def single_file(path: Path) -> File:
+    name, facts = storage.from_disk(path.name), path.stat()
+    return sized(File(PurePosixPath(name), path, facts.st_mtime), facts.st_size)
+
+
+def files_in_folder(folder: Path) -> list[File]:
     files = []
     for parent, folders, names in os.walk(folder):
         links = [name for name in folders if Path(parent, name).is_symlink()]
         for path in (Path(parent, name) for name in sorted(names + links)):
-            name, facts = from_disk(path.relative_to(folder).as_posix()), path.lstat()
-            file = sized(File(PurePosixPath(name), path, (facts.st_mtime,)), facts.st_size)
+            name, facts = storage.from_disk(path.relative_to(folder).as_posix()), path.lstat()
+            file = sized(File(PurePosixPath(name), path, facts.st_mtime), facts.st_size)
             if not CLUTTER.search(name):
                 is_regular = stat.S_ISREG(facts.st_mode)
-                files.append(file if is_regular else replace(file, fault=is_link(name)))
+                files.append(file if is_regular else replace(file, fault=link_fault(name)))
     return files
 
 
@@ -102,16 +88,19 @@ def sized(file: File, size: int) -> File:
     return replace(file, fault=text) if file.is_needed and size > MAX_FILE_BYTES else file
 
 
-def is_link(name: str) -> str:
+def link_fault(name: str) -> str:
     return _("{name} is a link, not a file.").format(name=name)
 
 
-def unpack(archive: File, scratch: Path, limit: int) -> list[File]:
-    """A zip's files. None is unpacked unless all are safe, and none under its own name."""
+def unpack(archive: File, scratch: Path, limit: int, used: int = 0) -> list[File]:
+    """A zip's files. None is unpacked unless all are safe, and none under its own name.
+
+    `limit` is in bytes, of which other zips have already taken `used`.
+    """
     folder = Path(mkdtemp(dir=scratch))
     try:
         with zipfile.ZipFile(archive.path) as zipped:
-            entries = vetted(zipped.infolist(), folder, limit)
+            entries = vetted(zipped.infolist(), folder, limit, used)
             for entry, file in entries:
                 if file.is_needed and not file.fault:
                     with zipped.open(entry) as source, file.path.open("wb") as target:
@@ -127,17 +116,19 @@ def unpack(archive: File, scratch: Path, limit: int) -> list[File]:
 
 
 def vetted(
-    entries: list[zipfile.ZipInfo], folder: Path, limit: int
+    entries: list[zipfile.ZipInfo], folder: Path, limit: int, used: int
 ) -> list[tuple[zipfile.ZipInfo, File]]:
     if len(entries) > MAX_ENTRIES:
         raise UserError(_("It has more than {count:,} entries.").format(count=MAX_ENTRIES))
-    kept, total = [], 0
-    for number, (entry, name) in enumerate(zip(entries, names_of(entries), strict=True)):
+    kept, total = [], used
+    for number, (entry, name) in enumerate(zip(entries, entry_names(entries), strict=True)):
         if re.search(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)", name):
             raise UserError(_("{name} points outside the archive.").format(name=name))
         if stat.S_ISLNK(entry.external_attr >> 16):
-            raise UserError(is_link(name))
-        file = File(PurePosixPath(name), folder / str(number), entry.date_time)
+            raise UserError(link_fault(name))
+        is_dated = entry.date_time[0] > 1980  # Where a zip's calendar starts.
+        modified = time.mktime((*entry.date_time, 0, 0, -1)) if is_dated else 0
+        file = File(PurePosixPath(name), folder / str(number), modified, is_from_zip=True)
         if name.endswith("/") or not file.name.parts or CLUTTER.search(str(file.name)):
             continue
         file = sized(file, entry.file_size)
@@ -152,9 +143,8 @@ def vetted(
     return kept
 
 
-def names_of(entries: list[zipfile.ZipInfo]) -> list[str]:
-    """The entries' names. Windows and macOS write names in their own encodings, and do not say
-    so."""
+def entry_names(entries: list[zipfile.ZipInfo]) -> list[str]:
+    """The entries' names. Windows and macOS use their own encodings, and do not say so."""
     raw = {e: e.filename.encode("cp437", "replace") for e in entries if not e.flag_bits & UTF8_FLAG}
     sample = b"\n".join(name for name in raw.values() if not name.isascii())
     encoding = chardet.detect(
