@@ -1,10 +1,10 @@
 """A learner's folder: the lessons with blanks, and the learner's own package."""
 
-import symtable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder import own_package, storage
+from autograder.judge.reading.statements import statements
 from autograder.syllabus import LESSONS, exercises, functions
 from cartlib.i18n import _, set_language
 
@@ -87,7 +87,6 @@ def why_unusable(path: Path, name: str) -> str:
         return _("{path} is not saved as UTF-8.").format(path=path)
     except (SyntaxError, ValueError) as error:  # Python 3.11 gives ValueError for a null byte.
         return _("{path} has a syntax error: {error}.").format(path=path, error=error)
-    symbols = symtable.symtable(source, path.name, "exec").get_symbols()
-    defined = [s.get_name() for s in symbols if s.is_assigned() or s.is_imported()]
+    is_defined = any(name in statement.binds for statement in statements(source))
     text = _("{path} no longer defines `{name}`.")
-    return "" if name in defined else text.format(path=path, name=name)
+    return "" if is_defined else text.format(path=path, name=name)

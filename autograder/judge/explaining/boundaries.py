@@ -62,13 +62,16 @@ def boundary(
     def chance(line: BoundaryLine) -> float:
         sides = sides_of(line)
         mixed, clear = sides if marked <= sides[0] else sides[::-1]
-        if marked & clear or min(len(fresh & cases) for cases in (marked, clear)) < MIN_FRESH:
-            return 1
         is_blurred = len(mixed) > min(2 * len(marked), len(clear))
-        is_doubtful = line.rivals > MAX_RIVALS or len(clear) < MIN_CLEAR
-        if mixed != marked and (is_doubtful or (is_sharp and is_blurred)):
+        is_among_many = line.rivals > MAX_RIVALS
+        if marked & clear or min(len(fresh & marked), len(fresh & clear)) < MIN_FRESH:
             return 1
-        if line.rivals > MAX_RIVALS and min(len(marked), len(clear)) < MIN_TOSSES:
+        if len(clear) < MIN_TOSSES or (is_among_many and len(marked) < MIN_TOSSES):
+            return 1  # So few cases may well share their outcome for another reason.
+        has_exceptions = mixed != marked
+        if has_exceptions and (
+            is_among_many or len(clear) < MIN_CLEAR or (is_sharp and is_blurred)
+        ):
             return 1
         return line.rivals * comb(len(unmarked), len(clear)) / comb(len(answers), len(clear))
 
