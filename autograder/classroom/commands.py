@@ -96,7 +96,7 @@ def grade(
         )
         with progress_bars() as progress:
             name = course.assignment(assignment)
-            lines = list(grade(course, name, request, marks or [], arguments, progress).lines())
+            lines = grade(course, name, request, marks or [], arguments, progress)
     for text, style in lines:
         say(text, style)
 
@@ -159,5 +159,5 @@ def progress_bars() -> Progress:
 
 
 def say(text: str, style: str = "") -> None:
-    """A name or a note from a student's file must not steer the terminal."""
+    """Print a line, without the control characters by which a student could steer the terminal."""
     console.print("".join(c if c.isprintable() else " " for c in text), style=style)

@@ -16,11 +16,12 @@ from autograder.classroom.intake import filing
 from autograder.classroom.intake.plan import GradeRequest, Plan, make_plan
 from autograder.classroom.marking.changed import mark_changed
 from autograder.classroom.marking.marker import Marker
+from autograder.classroom.marks.mark import Mark
 from autograder.classroom.marks.whole_class import marks_of
 from autograder.classroom.outputs.outputs import Outputs, write_outputs
-from autograder.classroom.outputs.summary import RunSummary
+from autograder.classroom.outputs.summary import summary
 from autograder.classroom.reckoning import facts_of, show_in_gradebook
-from autograder.classroom.records import KeptSheet, Ledger
+from autograder.classroom.records import KeptSheet, Ledger, Lines
 from autograder.classroom.written_csv.reading import MarksFile, read_marks_file
 from autograder.classroom.written_csv.taking import reminders, take_files
 from autograder.classroom.written_csv.writing import answers_in
@@ -34,10 +35,13 @@ def grade(
     marks_files: list[Path],
     arguments: Sequence[object],
     progress: Progress,
-) -> RunSummary:
-    """The download, the sheet and the sandbox are all checked before any submission is filed."""
+) -> Lines:
+    """Take in a download, mark it and write the outputs. Returns the summary.
+
+    The download, the sheet and the sandbox are all checked before any submission is filed.
+    """
     with withdrawals.opened(course, name) as book, scratch_folder(course) as scratch:
-        watch = unchanged.Watch.start(course, name, arguments)
+        remember = unchanged.start_watching(course, name, arguments)
         plan = make_plan(course, name, request, scratch)
         assignment = read_assignment(course, name)
         arriving = progress.track(plan.deliveries, description=_("Reading submissions"))
@@ -45,15 +49,13 @@ def grade(
         files = [read_marks_file(path) for path in dict.fromkeys(marks_files)]
         marker = Marker.of(course, assignment)
         course.store.save(name, plan.sheet.kept if plan.sheet else KeptSheet())
-        left_out = [work.take_in() for work in filings]
+        plan.notes.extend(filter(None, [work.take_in() for work in filings]))
         marked = mark_changed(course, book, marker, withdrawals.students_of(course, book), progress)
         outputs = publish(course, assignment, book, files, progress)
-        summary = RunSummary(assignment, plan, outputs, marked, list(filter(None, left_out)))
-        if not files and is_finished(summary, book):
-            again = replace(summary, marked=0, outputs=replace(outputs, changes=[]))
-            bare = replace(again, plan=Plan([], plan.sheet), left_out=[])
-            watch.finish(list(again.lines()), list(bare.lines()))
-    return summary
+        if not files and is_finished(outputs.marks, book):
+            same = replace(outputs, changes=[])
+            remember(summary(plan, 0, same), summary(Plan([], plan.sheet), 0, same))
+    return summary(plan, marked, outputs)
 
 
 def amend(
@@ -90,9 +92,9 @@ def publish(
     return replace(outputs, notes=[*outputs.notes, *notes])
 
 
-def is_finished(summary: RunSummary, book: Book) -> bool:
+def is_finished(marks: list[Mark], book: Book) -> bool:
     """Is there no result to try again, and has no marker changed the gradebook meanwhile?"""
-    marks, now = [mark for mark in summary.outputs.marks if mark.student], book.read()
+    marks, now = [mark for mark in marks if mark.student], book.read()
     is_same = all(replace(now[m.student], name=m.entries.name) == m.entries for m in marks)
     return is_same and all(mark.result.digest for mark in marks)
 

@@ -274,6 +274,10 @@ class GivenTexts:
     texts: list[str] = field(default_factory=list)
 
 
+Lines = list[tuple[str, str]]
+"""Lines for the terminal: the text and the style of each."""
+
+
 @dataclass
 class LastRun:
     """The summary that `cartlib grade` repeats while nothing changes. Any other write erases it."""
@@ -281,6 +285,6 @@ class LastRun:
     watched: list[str] = field(default_factory=list)
     """The files and folders that the run read or wrote."""
     stamp: str = ""
-    """A fingerprint of the watched files."""
-    summaries: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
-    """By a fingerprint of the command's arguments: the text and the style of each line."""
+    """A digest of the watched files."""
+    summaries: dict[str, Lines] = field(default_factory=dict)
+    """By a digest of the command's inputs."""

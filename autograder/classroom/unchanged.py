@@ -3,63 +3,53 @@
 import os
 import sys
 import sysconfig
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Self
 
 from autograder import storage
 from autograder.classroom.course import CONFIG, Course, Step
-from autograder.classroom.records import LastRun
+from autograder.classroom.records import LastRun, Lines
 from autograder.classroom.version import code_digest
-
-Lines = list[tuple[str, str]]
 
 
 def recall(course: Course, name: str, arguments: Sequence[object]) -> Lines | None:
     """The summary of a run with these arguments, if nothing has changed since the last run."""
     with course.lock():
         last = course.store.load(name, LastRun)
-        lines = last.summaries.get(fingerprint(arguments))
+        lines = last.summaries.get(inputs_stamp(course, arguments))
         return lines if lines and last.stamp == course_stamp(course, last.watched) else None
 
 
-@dataclass(frozen=True)
-class Watch:
-    """A run's inputs as they were at its start."""
+def start_watching(
+    course: Course, name: str, arguments: Sequence[object]
+) -> Callable[[Lines, Lines], None]:
+    """Note a run's inputs. Returns a function that stores the summaries to repeat: the summary of
+    the same command given again, and the summary of the command with no arguments."""
+    source = course.folder("source", ".")
+    bare_key, key = inputs_stamp(course, []), inputs_stamp(course, arguments)
+    before = stamps([source])
 
-    course: Course
-    name: str
-    arguments: Sequence[object]
-    before: str
-
-    @classmethod
-    def start(cls, course: Course, name: str, arguments: Sequence[object]) -> Self:
-        inputs = course.folder("source", "."), course.root / CONFIG
-        return cls(course, name, arguments, fingerprint([*arguments, *inputs]))
-
-    def finish(self, again: Lines, bare: Lines) -> None:
-        """Store the summary of the same command given again, and of one with no arguments."""
-        course, name = self.course, self.name
+    def remember(again: Lines, bare: Lines) -> None:
         is_in_sight = course.directory.db_url == f"sqlite:///{course.root / 'gradebook.db'}"
-        if is_in_sight and self == Watch.start(course, name, self.arguments):
-            students = course.store.counting(name)
+        if is_in_sight and before == stamps([source]):
             steps: list[Step] = ["submitted", "autograded", "feedback"]
+            students = course.store.counting(name)
             folders = [course.folder(step, name, id) for step in steps for id in students]
-            folders += [course.folder("source", "."), course.grades(name)]
-            watched = list(map(str, [*folders, course.records(name) / "problems"]))
-            summaries = {fingerprint([]): bare, fingerprint(self.arguments): again}
+            folders += [source, course.grades(name), course.records(name) / "problems"]
+            watched, summaries = list(map(str, folders)), {bare_key: bare, key: again}
             course.store.save(name, LastRun(watched, course_stamp(course, watched), summaries))
 
+    return remember
 
-def fingerprint(arguments: Sequence[object]) -> str:
-    """A digest of the arguments, the files that they name, and the working directory."""
-    paths = [argument for argument in arguments if isinstance(argument, Path)]
+
+def inputs_stamp(course: Course, arguments: Sequence[object]) -> str:
+    """A digest of the arguments, the files that they name, the config and the working directory."""
+    paths = [course.root / CONFIG, *(path for path in arguments if isinstance(path, Path))]
     return storage.digest(str(Path.cwd()), list(map(repr, arguments)), stamps(paths))
 
 
 def course_stamp(course: Course, watched: Iterable[str]) -> str:
-    """A fingerprint of these folders, of the files at the course's root, and of the software."""
+    """A digest of these folders, of the files at the course's root, and of the software."""
     top = [path for path in sorted(course.root.glob("[!.]*")) if path.is_file()]
     paths = [*(path for path in top if path != course.store.path), *map(Path, watched)]
     installed = sys.version, Path(sysconfig.get_path("purelib")).stat().st_mtime_ns

@@ -1,7 +1,7 @@
 """All of grades/ASSIGNMENT/, and each student's folders under autograded/ and feedback/."""
 
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from rich.progress import Progress
@@ -28,12 +28,15 @@ from cartlib.i18n import _
 
 @dataclass(frozen=True)
 class Outputs:
+    """The results of a run, for its summary."""
+
+    assignment: Assignment
     marks: list[Mark]
     changes: list[changes.Change]
     files: list[Path]
     unreached: list[str]
     """The ids of the students whose feedback the platform's bulk upload would not deliver."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
 
 
 def write_outputs(course: Course, facts: Facts, marks: list[Mark], progress: Progress) -> Outputs:
@@ -54,7 +57,7 @@ def write_outputs(course: Course, facts: Facts, marks: list[Mark], progress: Pro
     storage.write(files[0], report(assignment, marks, tallies, changed, copies))
     storage.write(folder / "changes.csv", as_csv([changes.HEADER, *standings.log]))
     course.store.save(assignment.name, standings)
-    return Outputs(marks, changed, files, unreached, notes)
+    return Outputs(assignment, marks, changed, files, unreached, notes)
 
 
 def marks_csv(assignment: Assignment, marks: list[Mark], similar: dict[str, str]) -> bytes:

@@ -114,9 +114,8 @@ class Taking:
         if filled.comment in SPREADSHEET_ERRORS:
             text = _("The spreadsheet made {error} of the comment. Start it with a letter.")
             raise Refusal(text.format(error=filled.comment))
-        return Offer(
-            filled.place, mark, filled.comment.replace("\r\n", "\n"), float_in(filled.replaces)
-        )
+        comment = filled.comment.replace("\r\n", "\n")
+        return Offer(filled.place, mark, comment, float_in(filled.replaces))
 
     def is_current(self, filled: FilledRow, answer: WrittenAnswer) -> bool:
         """Is the row about the current version of the answer?"""
