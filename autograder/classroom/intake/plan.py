@@ -63,10 +63,12 @@ def make_plan(course: Course, lesson: str, request: GradeRequest, scratch: Path)
     if sheet:
         deliveries = on_sheet(sheet, deliveries, owners, is_new_sheet=bool(request.sheet))
     delivered = {file.name for delivery in deliveries for file in delivery.files}
-    if unmatched := [file for file in files if file.name not in delivered]:
-        needed = [file for file in unmatched if file.is_needed]
-        if not deliveries or (needed and not request.skip_unmatched):
-            raise unmatched_error(needed if deliveries else unmatched, sheet, bool(deliveries))
+    unmatched = [file for file in files if file.name not in delivered]
+    if request.source and not deliveries:
+        raise unmatched_error(unmatched, sheet, can_skip=False)
+    if (needed := [file for file in unmatched if file.is_needed]) and not request.skip_unmatched:
+        raise unmatched_error(needed, sheet, can_skip=True)
+    if unmatched:
         text = _("Left out, as no student's: {names}.")
         notes.insert(0, text.format(names=first_few(file.name for file in unmatched)))
     check_folders_differ(course, {*owners.filed, *(delivery.id for delivery in deliveries)})
@@ -122,7 +124,7 @@ def sheet_for(
     if path or files or has_options:
         seen = {platform_of(inside).name, *(receipt.platform for receipt in receipts)}
         kept = with_options(read_sheet(path) if path else kept, kept, request)
-        kept.platform = min(seen - {PLAIN}, default=PLAIN)
+        kept.platform = next((name for name in PLATFORMS if name in seen - {PLAIN}), PLAIN)
     return open_sheet(kept, lesson, dict.fromkeys(ids))
 
 
