@@ -14,7 +14,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from autograder.exercises.mistakes import Mistake, variants
-from autograder.exercises.traits import traits
+from autograder.exercises.traits import traits_of
 from autograder.exercises.variations import varied
 from autograder.judge.bank import Bank, Case, KnownMistake, summarise
 from autograder.judge.worker.calls import call
@@ -165,7 +165,7 @@ class Exercise:
         answer = (self.accepted or self.reference)(*decode(inputs))
         right = decode(encode(answer)) if self.accepted else plain(answer)
         working = self.working(*decode(inputs)) if self.working else ""
-        described = traits(self.reference, decode(inputs), right)
+        described = traits_of(self.reference, decode(inputs), right)
         return Case(inputs, right, with_tolerance(drawn).tolerance, working, described)
 
     def answer_of(self, mistake: Mistake, case: Case) -> Any:

@@ -111,11 +111,6 @@ def commas(items: Iterable[object]) -> str:
     return reduce(lambda before, item: pair.format(items=before, item=item), map(str, items))
 
 
-def numbered_table(heading: Sequence[str], *columns: Iterable[Any]) -> list[list[Any]]:
-    """A heading over these columns, and over a first column that numbers the rows from 1."""
-    return [list(heading), *([k, *row] for k, row in enumerate(zip(*columns, strict=True), 1))]
-
-
 def best_question_blank(scores: Mapping[str, Fraction], why: str, nudge: str, worst: str) -> Blank:
     """The choice of the question with the lowest score.
 

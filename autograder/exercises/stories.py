@@ -1,11 +1,10 @@
 """Small stories for problems' tables, in the current language. All the data is made up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
-from autograder.exercises.problem_kit import numbered_table
 from cartlib.i18n import _
 
 
@@ -44,6 +43,11 @@ class Story:
     def select(self, *features: int) -> "Story":
         """The story with only these features, in this order."""
         return replace(self, features=[self.features[j] for j in features])
+
+
+def numbered_table(heading: Sequence[str], *columns: Iterable[Any]) -> list[list[Any]]:
+    """A heading over these columns, and over a first column that numbers the rows from 1."""
+    return [list(heading), *([k, *row] for k, row in enumerate(zip(*columns, strict=True), 1))]
 
 
 def class_story(rng: Random) -> Story:

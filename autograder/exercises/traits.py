@@ -1,37 +1,42 @@
-"""The traits that set one case apart from another. judge/explaining/boundaries.py uses them.
+"""The traits that set one case apart from another, in which the judge looks for patterns.
 
-A trait is a statement with whether it holds, or a quantity with its value. Each function here
-describes the arguments that it names, for every exercise that has those arguments. The more telling
-traits come first. A bank stores the traits as data, because some take a solution to work out.
+A trait is a statement with whether it holds, or a quantity with its value. This file has the traits
+of any exercise's answers and arguments, and lesson_traits.py has the traits of particular ones.
+A bank stores the traits as data, because some take a solution to work out.
 """
 
 import inspect
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
+from autograder.exercises import lesson_traits
+from autograder.exercises.lesson_traits import FAR, Traits, distinct, tree_height
 from autograder.judge.explaining.formatting import show
 from autograder.judge.explaining.relations import split_parts
 from autograder.judge.matching import settled, tied
-from cartlib import Limits, MultiNode, Node, Split, link_strength
+from cartlib import Split
 from cartlib.i18n import _
-from cartlib.ties import TOLERANCE
 from cartlib.tree import Tree
-
-Traits: TypeAlias = Iterator[tuple[str, Any]]
 
 WITH_CLASSES = ("classification", "multiway", "forests", "rare", "reweighting", "newton")
 """The textbook's modules in which `y` always holds labels."""
-FAR = 1e6
 
-signature = cache(inspect.signature)
+signature_of = cache(inspect.signature)
 
 
-def traits(reference: Callable[..., Any], arguments: Sequence[Any], right: Any) -> dict[str, Any]:
-    """The traits of one call of a textbook function, in the current language."""
-    call = signature(reference).bind(*arguments)
+def traits_of(
+    reference: Callable[..., Any], arguments: Sequence[Any], right: Any
+) -> dict[str, Any]:
+    """The traits of one call of a textbook function, in the current language.
+
+    A describer's parameters name the call's arguments, or else: `arguments`, a dict of them all;
+    `right`, one right answer; `options`, all the right answers that tie; and `labels` or `targets`,
+    the argument `y` or `sorted_y`, whose own name is `name`.
+    """
+    call = signature_of(reference).bind(*arguments)
     call.apply_defaults()
     known = dict(call.arguments, right=settled(right, None, 0), options=tied(right))
     has_classes = reference.__module__.endswith(WITH_CLASSES)
@@ -39,231 +44,14 @@ def traits(reference: Callable[..., Any], arguments: Sequence[Any], right: Any) 
         known |= {"labels" if has_classes else "targets": known[name], "name": name}
     known["arguments"] = call.arguments
     found: dict[str, Any] = {}
-    for describe in DESCRIPTIONS:
-        needed = signature(describe).parameters
+    for describe in DESCRIBERS:
+        needed = signature_of(describe).parameters
         if needed.keys() <= known.keys():
             found |= describe(*(known[name] for name in needed))
     return {text: np.asarray(value).item() for text, value in found.items()}
 
 
-def distinct(values: np.ndarray) -> int:
-    """How many different values there are. A gap is no value."""
-    return len({value for value in values.tolist() if value == value})
-
-
-def tree_height(tree: Tree) -> int:
-    """The most questions that a row can be asked."""
-    level, height = [tree], 0
-    while level := [child for node in level for _answer, child in node.branches]:
-        height += 1
-    return height
-
-
-def has_repeats(values: np.ndarray) -> bool:
-    return distinct(values) < np.sum(values == values)
-
-
-def of_limits(y: np.ndarray, limits: Limits, depth: int) -> Traits:
-    for name, value in vars(limits).items():
-        yield _("`{name}` is set").format(name=f"limits.{name}"), value != getattr(Limits, name)
-    yield _("no limit is set"), limits == Limits()
-    yield _("`depth` equals `limits.max_depth`"), depth == limits.max_depth
-    yield _("`y` has exactly `limits.min_samples_split` rows"), len(y) == limits.min_samples_split
-
-
-def of_growing(X: np.ndarray, limits: Limits, depth: int, right: Tree) -> Traits:
-    is_at_limit = not right.is_leaf and depth + tree_height(right) == limits.max_depth
-    yield _("the right tree grows until it reaches `limits.max_depth`"), is_at_limit
-
-
-def of_stopping(y: np.ndarray, cost: Callable, depth: int, limits: Limits, right: Any) -> Traits:
-    reasons = {
-        _("the purity of `y`"): distinct(y) == 1,
-        "`limits.max_depth`": limits.max_depth is not None and depth >= limits.max_depth,
-        "`limits.min_samples_split`": len(y) < limits.min_samples_split,
-        "`limits.min_impurity`": cost(y) / len(y) < limits.min_impurity * (1 - TOLERANCE),
-    }
-    if not isinstance(right, bool):
-        return
-    for reason, holds in reasons.items():
-        others = sum(reasons.values()) - holds
-        yield _("{reason} is the only reason to stop").format(reason=reason), holds and not others
-        yield _("nothing but {reason} could be a reason to stop").format(reason=reason), not others
-
-
-def of_routing(row: np.ndarray, split: Split, surrogate: tuple | None) -> Traits:
-    is_missing = np.isnan(row[split.feature])
-    yield _("the row has a gap in the split's column"), is_missing
-    yield _("there is no surrogate"), surrogate is None
-    if surrogate and is_missing:
-        yield _("there is a surrogate and the row has a gap in the split's column"), True
-        j, s, flipped = surrogate
-        decides = not np.isnan(row[j])
-        yield _("the surrogate decides"), decides
-        yield _("a flipped surrogate decides"), decides and flipped
-        yield _("a surrogate that is not flipped decides"), decides and not flipped
-        yield _("the surrogate decides and the row is exactly on its threshold"), row[j] == s
-    is_blind = is_missing and (not surrogate or np.isnan(row[surrogate[0]]))
-    yield _("neither the split nor a surrogate can decide"), is_blind
-
-
-def of_threshold(x: np.ndarray, s: float) -> Traits:
-    yield _("one side is empty"), distinct(x <= s) == 1
-    yield _("a value of `x` equals `s`"), s in x
-
-
-def of_category(x: np.ndarray, a: Any) -> Traits:
-    yield _("one side is empty"), distinct(x == a) == 1
-    yield _("the two sides have equally many rows"), 2 * np.sum(x == a) == len(x)
-
-
-def of_labels(labels: np.ndarray) -> Traits:
-    counts = np.unique(labels, return_counts=True)[1]
-    yield _("every label is 0 or 1"), set(labels.tolist()) <= {0, 1}
-    yield _("the number of classes"), len(counts)
-    yield _("the labels are text"), isinstance(labels[0], str)
-    yield _("all classes are equally common"), distinct(counts) == 1
-
-
-def of_targets(targets: np.ndarray, name: str, arguments: dict[str, Any]) -> Traits:
-    yield _("all values of `{name}` are equal").format(name=name), distinct(targets) == 1
-    if len(arguments) == 1:
-        mean = np.mean(targets, dtype=float)
-        yield _("the mean of `{name}` is 0").format(name=name), mean == 0
-        yield _("the mean of `{name}` is a whole number").format(name=name), mean % 1 == 0
-
-
-def of_tree(node: Tree) -> Traits:
-    inner: list[Any] = node.inner_nodes()
-    yield _("the tree is a single leaf"), node.is_leaf
-    yield _("the depth of the tree"), tree_height(node)
-    yield _("the number of leaves"), sum(t.is_leaf for t in node.walk())
-    yield _("the number of inner nodes"), len(inner)
-    if isinstance(node, Node):
-        asks_category = any(t.split.categories is not None for t in inner)
-        yield _("the tree asks about a category"), asks_category
-        yield _("some right child is not a leaf"), any(not t.right.is_leaf for t in inner)
-        yield _("some left child is not a leaf"), any(not t.left.is_leaf for t in inner)
-    if isinstance(node, MultiNode):
-        yield _("some node has more than two children"), any(len(t.branches) > 2 for t in inner)
-
-
-def of_links(node: Tree, arguments: dict[str, Any], right: Any) -> Traits:
-    is_pruned = isinstance(right, Node | list) and len(arguments) == 1
-    if is_pruned and isinstance(node, Node) and not node.is_leaf:
-        inner = node.inner_nodes()
-        strengths = [link_strength(t) for t in inner]
-        slack = [TOLERANCE * t.cost for t in inner]
-        weakest = np.subtract(strengths, min(strengths)) <= slack
-        yield _("the root is the weakest link"), weakest[0]
-        yield _("several links tie for the weakest"), weakest.sum() > 1
-        yield _("some branch saves no cost"), np.less_equal(strengths, slack).any()
-
-
-def of_path(node: Node, row: np.ndarray) -> Traits:
-    turns, is_on_threshold = [], False
-    while not node.is_leaf:
-        is_on_threshold |= bool(row[node.split.feature] == node.split.threshold)
-        turns.append(node.split.goes_left(row))
-        node = node.left if turns[-1] else node.right
-    yield _("the row is exactly on a threshold"), is_on_threshold
-    yield _("the row never goes right"), all(turns)
-    yield _("the row never goes left"), not any(turns)
-    yield _("the number of questions that the row is asked"), len(turns)
-
-
-def of_surrogate(X: np.ndarray, split: Split, right: Any) -> Traits:
-    left = split.left_rows(X[~np.isnan(X[:, split.feature])])
-    lead = left.sum() - (~left).sum()
-    yield _("most rows go left and the right answer is `None`"), lead > 0 and right is None
-    yield _("most rows go right and the right answer is `None`"), lead < 0 and right is None
-
-
-def of_samples(samples: list[np.ndarray], y: np.ndarray) -> Traits:
-    in_all = set(range(len(y))).intersection(*(rows.tolist() for rows in samples))
-    yield _("some row is in every sample"), bool(in_all)
-    yield _("no row is out of bag"), len(in_all) == len(y)
-
-
-def of_folds(folds: np.ndarray) -> Traits:
-    sizes = np.unique(folds, return_counts=True)[1]
-    yield _("the folds are equally large"), distinct(sizes) == 1
-    yield _("the number of folds"), len(sizes)
-
-
-def of_errors(errors: np.ndarray, right: int) -> Traits:
-    yield _("several trees tie for the lowest error"), np.sum(errors == errors.min()) > 1
-    yield _("the right tree has the lowest error"), errors[right] == errors.min()
-
-
-def of_predictions(y: np.ndarray, predicted: np.ndarray) -> Traits:
-    yield _("a class is missing from `y` or `predicted`"), min(map(distinct, (y, predicted))) == 1
-    yield _("there are as many misses as false alarms"), y.sum() == predicted.sum()
-    yield _("every prediction is right"), (y == predicted).all()
-
-
-def of_error_costs(p: float, miss_cost: float, alarm_cost: float) -> Traits:
-    yield _("the two costs are equal"), miss_cost == alarm_cost
-    yield _("`p` is 0 or 1"), p in (0, 1)
-
-
-def of_scores(y: np.ndarray, scores: np.ndarray) -> Traits:
-    yield _("a 1 and a 0 have the same score"), np.isin(scores[y == 1], scores[y == 0]).any()
-    yield _("every score is from 0 to 1"), ((scores >= 0) & (scores <= 1)).all()
-    gaps = np.diff(np.unique(scores))
-    yield _("two scores differ by less than a millionth"), (gaps < 1 / FAR).any()
-
-
-def of_weight(weight: float) -> Traits:
-    yield _("`weight` is 1"), weight == 1
-    yield _("`weight` is a whole number"), weight % 1 == 0
-
-
-def of_row_weights(w: np.ndarray) -> Traits:
-    yield _("all values of `{name}` are equal").format(name="w"), distinct(w) == 1
-
-
-def of_stump(X: np.ndarray, w: np.ndarray, options: list[Any]) -> Traits:
-    yield _("the right stump predicts −1 on the left"), all(sign < 0 for _j, _s, sign in options)
-
-
-def of_scores_so_far(f: np.ndarray) -> Traits:
-    yield _("every score in `f` is 0"), not f.any()
-
-
-def of_lam(lam: float) -> Traits:
-    for value in (0, 1):
-        yield _("`{name}` is `{value}`").format(name="lam", value=value), lam == value
-
-
-def of_gamma(gamma: float) -> Traits:
-    yield _("`{name}` is `{value}`").format(name="gamma", value=0), gamma == 0
-
-
-def of_cut(bin_G: np.ndarray, options: list[Any]) -> Traits:
-    cuts = {k for k, _gain in options}
-    yield _("no cut has a gain above 0"), options[0][1] <= 0
-    yield _("the best cut is the first one"), cuts == {0}
-    yield _("the best cut is the last one"), cuts == {len(bin_G) - 2}
-
-
-def of_rate(rate: float) -> Traits:
-    yield _("`{name}` is `{value}`").format(name="rate", value=1), rate == 1
-
-
-def of_rounds(rounds: int, limits: Limits) -> Traits:
-    yield _("`limits` asks for stumps and nothing more"), limits == Limits(max_depth=1)
-
-
-def of_curve(curve: np.ndarray, patience: int, right: int) -> Traits:
-    waited = curve[right + 1 : right + 1 + patience]
-    yield _("the curve ends before the patience does"), len(waited) < patience
-    yield _("a later round equals the best one"), curve[right] in waited
-    yield _("the curve falls lower after the search has ended"), curve.min() < curve[right]
-    yield _("some round before the best one fails"), (np.diff(curve[: right + 1]) >= 0).any()
-
-
-def of_answer(right: Any, options: list[Any]) -> Traits:
+def answer_traits(right: Any, options: list[Any]) -> Traits:
     is_plain = isinstance(right, bool | None) or (isinstance(right, int | float) and right == 0)
     if is_plain and len(options) == 1:
         yield _("the right answer is `{value}`").format(value=show(right)), True
@@ -273,7 +61,7 @@ def of_answer(right: Any, options: list[Any]) -> Traits:
     yield _("several answers tie"), len(options) > 1
 
 
-def of_split(X: np.ndarray, options: list[Any]) -> Traits:
+def split_traits(X: np.ndarray, options: list[Any]) -> Traits:
     """The traits of the right split. If several splits tie, a trait must hold of them all."""
     if not all(isinstance(option, Split | tuple) for option in options):
         return
@@ -288,28 +76,20 @@ def of_split(X: np.ndarray, options: list[Any]) -> Traits:
     yield _("the right surrogate is flipped"), all(parts[-1] is True for parts in splits)
 
 
-def of_table(X: np.ndarray) -> Traits:
-    counts = [distinct(x) for x in X.T]
-    yield _("every column of `X` is constant"), set(counts) == {1}
-    yield _("some column of `X` is constant"), 1 in counts
-    yield _("some column of `X` repeats a value"), any(map(has_repeats, X.T))
-    yield _("no column of `X` has more than two different values"), max(counts, default=0) <= 2
-
-
-def of_each(arguments: dict[str, Any]) -> Traits:
+def argument_traits(arguments: dict[str, Any]) -> Traits:
     """The traits that any argument has, by its type."""
     for name, value in arguments.items():
-        yield from ((text.format(name=name), trait) for text, trait in of_value(name, value))
+        yield from ((text.format(name=name), trait) for text, trait in value_traits(name, value))
 
 
-def of_value(name: str, value: Any) -> Traits:
+def value_traits(name: str, value: Any) -> Traits:
     match value:
         case bool():
             yield _("`{name}` is `True`"), value
         case int() | float():
             yield "`{name}`", value
         case np.ndarray():
-            yield from of_array(name, value)
+            yield from array_traits(name, value)
             if name in ("x", "y"):
                 yield _("the number of different values in `{name}`"), distinct(value)
         case Collection() if name != "surrogate":
@@ -318,7 +98,7 @@ def of_value(name: str, value: Any) -> Traits:
             yield _("`{name}` is `{value}`").format(name=name, value=value.__name__), True
 
 
-def of_array(name: str, array: np.ndarray) -> Traits:
+def array_traits(name: str, array: np.ndarray) -> Traits:
     if array.ndim == 2:
         yield _("the number of rows in `{name}`"), array.shape[0]
         yield _("the number of columns in `{name}`"), array.shape[1]
@@ -337,20 +117,22 @@ def of_array(name: str, array: np.ndarray) -> Traits:
         yield _("`{name}` is in rising order"), (array[:-1] <= array[1:]).all()
 
 
-DESCRIPTIONS: tuple[Callable[..., Traits], ...] = (
-    *(
-        of_stopping,
-        of_growing,
-        of_limits,
-        of_routing,
-        of_threshold,
-        of_category,
-        of_links,
-        of_samples,
-    ),
-    *(of_predictions, of_error_costs, of_scores, of_weight),
-    *(of_errors, of_labels, of_targets, of_tree, of_path, of_folds, of_surrogate),
-    *(of_rate, of_rounds, of_curve, of_row_weights, of_stump),
-    *(of_scores_so_far, of_lam, of_gamma, of_cut),
-    *(of_answer, of_split, of_each, of_table),
-)
+def table_traits(X: np.ndarray) -> Traits:
+    counts = [distinct(x) for x in X.T]
+    yield _("every column of `X` is constant"), set(counts) == {1}
+    yield _("some column of `X` is constant"), 1 in counts
+    yield _("some column of `X` repeats a value"), any(map(has_repeats, X.T))
+    yield _("no column of `X` has more than two different values"), max(counts, default=0) <= 2
+
+
+def has_repeats(values: np.ndarray) -> bool:
+    return distinct(values) < np.sum(values == values)
+
+
+DESCRIBERS: list[Callable[..., Traits]] = [
+    *(function for name, function in vars(lesson_traits).items() if name.endswith("_traits")),
+    answer_traits,
+    split_traits,
+    argument_traits,
+    table_traits,
+]

@@ -197,6 +197,24 @@ def adaboost__wrong_perfect_stump(X, y, rounds):
     return stumps, alphas
 
 
+def adaboost__wrong_weights_of_one(X, y, rounds):
+    stumps, alphas, w = [], [], np.ones(len(y))
+    for _round in range(rounds):
+        best, lowest = None, math.inf
+        for j, x in enumerate(X.T):
+            for stump in [(j, s, sign) for s in np.unique(x)[:-1] for sign in (-1, 1)]:
+                if (error := w @ (predict_stump(stump, X) != y)) < lowest:
+                    best, lowest = stump, error
+        if lowest == 0:
+            return [best], [1.0]
+        stumps.append(best)
+        alphas.append(np.log(1 / lowest - 1) / 2)
+        j, s, sign = best
+        w = w * np.exp(-alphas[-1] * y * np.where(X[:, j] <= s, sign, -sign))
+        w /= w.sum()
+    return stumps, alphas
+
+
 def adaboost__unlisted_half_steps(X, y, rounds):
     stumps, alphas, w = [], [], np.ones(len(y)) / len(y)
     for _round in range(rounds):

@@ -9,18 +9,9 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.boosting.stopping import search
-from autograder.exercises.problem_kit import (
-    Blank,
-    Draft,
-    Exact,
-    Kind,
-    commas,
-    numbered_table,
-    require,
-    typeset,
-)
+from autograder.exercises.problem_kit import Blank, Draft, Exact, Kind, commas, require, typeset
 from autograder.exercises.regression.problems import Candidate, candidates, mean
-from autograder.exercises.stories import Story, number_story
+from autograder.exercises.stories import Story, number_story, numbered_table
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
 

@@ -100,13 +100,15 @@ def all_sequences(*arguments: Any) -> Any:
 
 
 def boost_working(X: np.ndarray, y: np.ndarray, rounds: int, rate: float, limits: Limits) -> str:
-    if len(y) > 6 or rounds < 2:
+    if len(y) > 6 or not 2 <= rounds <= 4:
         return ""
-    firsts = list(sequences(X, y, 1, rate, limits))
-    if len(firsts) > 1:
-        return ""
-    residuals = ", ".join(map(number, y - rate * predict(firsts[0][0], X)))
-    return _("The second tree is grown on the residuals [{residuals}].").format(residuals=residuals)
+    trees, *others = islice(sequences(X, y, rounds - 1, rate, limits), 2)
+    sentences = []
+    for m, tree in enumerate(trees, 2):
+        y = y - rate * predict(tree, X)
+        text = _("Tree {m} is grown on the residuals [{residuals}].")
+        sentences.append(text.format(m=m, residuals=", ".join(map(number, y))))
+    return "" if others else " ".join(sentences)
 
 
 BOOST = Exercise(

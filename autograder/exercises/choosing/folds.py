@@ -85,13 +85,17 @@ def table(
     factor: Callable[[np.ndarray], float] = lambda held: float(np.mean(~held)),
 ) -> np.ndarray:
     """The losses, given which rows grow a fold's tree and what its α is multiplied by."""
-    X, y, folds, alphas, grow, loss = (*arguments, squared_loss)[:6]
+    X, y, folds, alphas, grow, loss = with_default_loss(arguments)
     losses = np.zeros((len(y), len(alphas)))
     for held in folds == np.unique(folds)[:, None]:
         sequence = pruning_sequence(grow(X[grown_on(held)], y[grown_on(held)]))
         trees = [subtree_at(sequence, alpha * factor(held)) for alpha in alphas]
         losses[held] = np.transpose([loss(y[held], predict(tree, X[held])) for tree in trees])
     return losses
+
+
+def with_default_loss(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    return (*arguments, squared_loss)[:6]
 
 
 @CV_LOSSES.mistake
@@ -173,5 +177,5 @@ def whole_numbers(*arguments: Any) -> np.ndarray:
 
 @CV_LOSSES.variant(whole_numbers)
 def predictions_of_the_targets_type(*arguments: Any) -> np.ndarray:
-    *others, loss = (*arguments, squared_loss)[:6]
+    *others, loss = with_default_loss(arguments)
     return table((*others, lambda y, predictions: loss(y, predictions.astype(y.dtype))))

@@ -7,16 +7,8 @@ from math import isqrt, sqrt
 from random import Random
 from typing import Any
 
-from autograder.exercises.problem_kit import (
-    Blank,
-    Draft,
-    Kind,
-    commas,
-    numbered_table,
-    require,
-    typeset,
-)
-from autograder.exercises.stories import number_story
+from autograder.exercises.problem_kit import Blank, Draft, Kind, commas, require, typeset
+from autograder.exercises.stories import number_story, numbered_table
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
 
@@ -222,7 +214,7 @@ def choice_blank(scores: list[Score], best: Score) -> Blank:
     why = _("The trees with {sizes} leaves are within {limit}. The smallest has **{leaves}**.")
     return Blank(
         "leaves",
-        _("How many leaves does the tree that the 1-SE rule picks have?"),
+        _("The 1-SE rule picks one of the trees. How many leaves does it have?"),
         min(within),
         why.format(sizes=commas(within), limit=typeset(limit), leaves=min(within)),
         _("Add the lowest error and its standard error. Which trees are at or under that?"),

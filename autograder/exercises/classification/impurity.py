@@ -239,7 +239,8 @@ def gini_of_yes_side(x: np.ndarray, y: np.ndarray, a: Label) -> float:
 
 @GINI_INDEX.mistake
 def swapped_weights(x: np.ndarray, y: np.ndarray, a: Label) -> float:
-    """Each of your sides is weighted by the size of the other one."""
+    """Each of your sides is weighted by the size of the other one. Weight each by its own share of
+    the rows."""
     return sum((1 - len(side) / len(y)) * gini(side) for side in sides(x, y, a))
 
 

@@ -5,14 +5,7 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from autograder.exercises.problem_kit import (
-    Blank,
-    Draft,
-    Kind,
-    commas,
-    require,
-    typeset,
-)
+from autograder.exercises.problem_kit import Blank, Draft, Kind, commas, require, typeset
 from autograder.exercises.stories import class_story
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _

@@ -4,15 +4,7 @@ from fractions import Fraction
 from random import Random
 
 from autograder.exercises.forests.problems import word
-from autograder.exercises.problem_kit import (
-    Blank,
-    Draft,
-    Kind,
-    commas,
-    numbered_table,
-    require,
-    typeset,
-)
+from autograder.exercises.problem_kit import Blank, Draft, Kind, commas, require, typeset
 from autograder.exercises.pruning.small_trees import (
     Costs,
     inner_nodes,
@@ -21,7 +13,7 @@ from autograder.exercises.pruning.small_trees import (
     small_tree,
     split_saving,
 )
-from autograder.exercises.stories import class_story, number_story
+from autograder.exercises.stories import class_story, number_story, numbered_table
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
 from cartlib.tree import Node, Split

@@ -68,7 +68,7 @@ LOWEST_LOAN_COST = Question(
     nudge="For each of the three subtrees, add the costs of its leaves, and 8 for each leaf.",
     wrong={
         24: "That is the whole tree. It beats the tree with two leaves, but try the root alone.",
-        9 * NO_HOUSE + 16: "That is the tree with two leaves, the dearest of the three.",
+        9 * NO_HOUSE + 16: "That is the tree with two leaves, the costliest of the three.",
         15 * LOAN: "The root alone is a leaf too, and pays α like any other.",
     },
 )

@@ -7,16 +7,8 @@ from math import exp, log
 from random import Random
 from typing import Any
 
-from autograder.exercises.problem_kit import (
-    Blank,
-    Draft,
-    Kind,
-    commas,
-    numbered_table,
-    require,
-    typeset,
-)
-from autograder.exercises.stories import Story, mixed_class_story
+from autograder.exercises.problem_kit import Blank, Draft, Kind, commas, require, typeset
+from autograder.exercises.stories import Story, mixed_class_story, numbered_table
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
 

@@ -82,10 +82,14 @@ def is_clear_below(
 
 
 def booster_working(X: np.ndarray, y: np.ndarray, rounds: int, rate: float, *growth: Any) -> str:
-    if len(y) > 6 or rounds < 2:
+    if len(y) > 6 or not 2 <= rounds <= 4:
         return ""
-    scores = ", ".join(map(number, rate * predict(boost_classes(X, y, 1, rate, *growth)[0], X)))
-    return _("After the first round, the scores are [{scores}].").format(scores=scores)
+    sentences, f = [], np.zeros(len(y))
+    for m, tree in enumerate(boost_classes(X, y, rounds - 1, rate, *growth), 1):
+        f = f + rate * predict(tree, X)
+        text = _("After round {m}, the scores are [{scores}].")
+        sentences.append(text.format(m=m, scores=", ".join(map(number, f))))
+    return " ".join(sentences)
 
 
 BOOST_CLASSES = Exercise(

@@ -164,7 +164,7 @@ def cut_off_blank(miss: int, alarm: int) -> Blank:
             Fraction(alarm, miss),
             _("That charges for every flag. A flag costs something only if it is wrong."),
         ),
-        (1 - right, _("The costs have changed places. Dear misses should make us flag sooner.")),
+        (1 - right, _("The costs have changed places. Costly misses make us flag sooner.")),
         (Fraction(1, 2), _("That is the cut-off when both errors cost the same.")),
     )
 

@@ -35,7 +35,7 @@ BREAK_EVEN = Question(
     nudge="Passing costs 10p on average, and flagging costs 1 − p. Set the two equal.",
     wrong={
         0.1: "That charges for every flag. A flag costs 1 only if it is wrong, with chance 1 − p.",
-        10 / 11: "The costs have changed places. Dear misses should make us flag sooner.",
+        10 / 11: "The costs have changed places. Costly misses make us flag sooner.",
         0.5: "That is the cut-off when both errors cost the same.",
     },
 )

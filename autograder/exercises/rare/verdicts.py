@@ -63,7 +63,7 @@ def majority_verdict(p: float, miss_cost: float, alarm_cost: float) -> bool:
 
 @SHOULD_FLAG.mistake
 def costs_swapped(p: float, miss_cost: float, alarm_cost: float) -> bool:
-    """The two costs have changed places, so dearer misses make you flag less. A miss can happen
+    """The two costs have changed places, so costlier misses make you flag less. A miss can happen
     only to a row of class 1, so `miss_cost` goes with p."""
     return p * alarm_cost > (1 - p) * miss_cost
 

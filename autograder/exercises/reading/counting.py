@@ -41,8 +41,8 @@ COUNT_LEAVES = Exercise(
     hints=(
         "Ask the two questions of every recursion. What is the answer for a leaf? And if you knew "
         "the answers for both children, what would it be for their parent?",
-        "Follow the shape of `tree_depth`. A leaf is a tree with one leaf, and every leaf of a "
-        "larger tree lies under exactly one of the root's children.",
+        "A leaf is a tree with one leaf. In a larger tree, every leaf lies under exactly one of "
+        "the root's two children.",
         "If `node.is_leaf`, return 1. Otherwise call `count_leaves` on the left child and on the "
         "right child, and return the sum.",
     ),
@@ -72,7 +72,7 @@ def leaf_counts_nothing(node: Node) -> int:
 
 @COUNT_LEAVES.mistake
 def longest_path(node: Node) -> int:
-    """You measure the longest path, as `tree_depth` does. That keeps only the larger of the two
+    """You measure the longest path, which is the depth. That keeps only the larger of the two
     children's answers, but the leaves of both count."""
     if node.is_leaf:
         return either(1, 0)

@@ -36,7 +36,7 @@ LEAF_VALUE = Exercise(
     cases=target_cases,
     working=leaf_value_working,
     hints=(
-        "The derivative told you which constant is best. No search is needed.",
+        "No search is needed: a short formula gives the best constant.",
         "Set the derivative of the squared error to 0 and solve for c. Say the result in words.",
         "Add up the targets and divide by how many there are. NumPy has a function for just that.",
     ),
@@ -46,7 +46,7 @@ LEAF_VALUE = Exercise(
 @LEAF_VALUE.mistake
 def middle_target(y: np.ndarray) -> float:
     """You return the median. That is the best constant when misses count by their size. Here they
-    count by their square, and the derivative gave another answer."""
+    count by their square, and another constant is best."""
     return float(np.median(y))
 
 

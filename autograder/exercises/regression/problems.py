@@ -146,7 +146,7 @@ class Candidate:
         side = _("{y}, with mean {mean} and squared error {squares} = {error}")
         left, right = (
             side.format(
-                y=commas(y),
+                y=commas(map(typeset, y)),
                 mean=typeset(mean(y)),
                 squares=squares(y, mean(y)),
                 error=typeset(error(y)),

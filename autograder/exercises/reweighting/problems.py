@@ -5,17 +5,8 @@ from fractions import Fraction
 from math import exp, log, prod, sqrt
 from random import Random
 
-from autograder.exercises.problem_kit import (
-    Blank,
-    Draft,
-    Exact,
-    Kind,
-    commas,
-    numbered_table,
-    require,
-    typeset,
-)
-from autograder.exercises.stories import Story, mixed_class_story
+from autograder.exercises.problem_kit import Blank, Draft, Exact, Kind, commas, require, typeset
+from autograder.exercises.stories import Story, mixed_class_story, numbered_table
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
 

@@ -21,7 +21,7 @@ FIRST_SAY = Question(
     "first_say",
     right=log(7 / 3) / 2,
     why="½ ln(0.7/0.3) = ½ ln(7/3) ≈ 0.4236.",
-    nudge="Put e = 0.3 into the formula. Python can do the sum: `np.log` is ln.",
+    nudge="Put e = 0.3 into the formula. Python can work it out: `np.log` is ln.",
     wrong={
         log(7 / 3): "The ½ is missing.",
         -log(7 / 3) / 2: "The fraction is upside down. A stump that beats a coin has a positive α.",

@@ -10,8 +10,15 @@ from autograder.exercises.growing.tables import column
 from autograder.exercises.kit import Exercise, all_best, either
 from autograder.exercises.reweighting.stumps import stump_errors
 from autograder.exercises.reweighting.weighted_rows import signs
-from autograder.judge.worker.values import OneOf
-from cartlib import adaboost, best_stump, predict_stump, reweight, stump_alpha, weighted_error
+from autograder.judge.worker.values import Between, OneOf, Raised
+from cartlib import (
+    adaboost,
+    best_stump,
+    predict_stump,
+    reweight,
+    stump_alpha,
+    weighted_error,
+)
 from cartlib.i18n import _
 from cartlib.text import number
 
@@ -60,9 +67,8 @@ def runs(X: np.ndarray, y: np.ndarray, rounds: int, w: np.ndarray) -> Iterator[t
             yield [stump], [1.0]
             continue
         alpha = stump_alpha(errors[stump])
-        for stumps, alphas in runs(
-            X, y, rounds - 1, reweight(y, predict_stump(stump, X), w, alpha)
-        ):
+        next_w = reweight(y, predict_stump(stump, X), w, alpha)
+        for stumps, alphas in runs(X, y, rounds - 1, next_w):
             yield [stump, *stumps], [alpha, *alphas]
 
 
@@ -71,15 +77,29 @@ def all_runs(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
     return OneOf(options) if len(options) > 1 else options[0]
 
 
+def any_stumps_if_lost(answer: Any, X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
+    """Once α is not finite, the weights are 0 or NaN. A later round may end in any way."""
+    match answer:
+        case [stumps, [float(first), *_later]] if not np.isfinite(first):
+            any_stump, any_alpha = [Between(-np.inf, np.inf)] * 3, OneOf([np.nan, np.inf, -np.inf])
+            lost = [[any_stump] * len(stumps), [any_alpha] * len(stumps)]
+            in_round_two = [Raised("TypeError"), Raised("ZeroDivisionError"), [[any_stump], [1.0]]]
+            return OneOf([answer, lost, *in_round_two] if rounds > 1 else [answer, lost])
+    return answer
+
+
 def adaboost_working(X: np.ndarray, y: np.ndarray, rounds: int) -> str:
-    ([stump], [alpha]), *others = runs(X, y, 1, equal_weights(y))
-    predicted = predict_stump(stump, X)
-    if np.all(predicted == y):
+    if np.all(predict_stump(best_stump(X, y, equal_weights(y)), X) == y):
         return _("The first stump gets every row right, so it stands alone, with α = 1.")
-    if others or rounds < 2 or len(y) > 6:
+    if len(y) > 6 or not 2 <= rounds <= 4:
         return ""
-    weights = ", ".join(map(number, reweight(y, predicted, equal_weights(y), alpha)))
-    return _("The second stump is chosen under the weights [{weights}].").format(weights=weights)
+    (stumps, alphas), *others = runs(X, y, rounds - 1, equal_weights(y))
+    sentences, w = [], equal_weights(y)
+    for m, (stump, alpha) in enumerate(zip(stumps, alphas, strict=True), 2):
+        w = reweight(y, predict_stump(stump, X), w, alpha)
+        text = _("Stump {m} is chosen under the weights [{weights}].")
+        sentences.append(text.format(m=m, weights=", ".join(map(number, w))))
+    return "" if others else " ".join(sentences)
 
 
 ADABOOST = Exercise(
@@ -87,6 +107,7 @@ ADABOOST = Exercise(
     cases=adaboost_cases,
     accepted=all_runs,
     admits=lambda X, y, rounds: 1 <= rounds <= 3,  # With each round, tied answers multiply.
+    equivalents=any_stumps_if_lost,
     working=adaboost_working,
     points=3,
     hints=(
@@ -108,7 +129,7 @@ def boosted(
     update: Callable[..., Any] = reweight,
 ) -> Any:
     """AdaBoost, with other functions in place of `weighted_error` or `reweight`."""
-    stumps, alphas, w = [], [], np.full(len(y), 1 / len(y))
+    stumps, alphas, w = [], [], equal_weights(y)
     for _round in range(rounds):
         stumps.append(best_stump(X, y, w))
         predicted = predict_stump(stumps[-1], X)
@@ -130,7 +151,7 @@ def weights_never_change(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
 def from_equal_weights(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
     """Your first two rounds are right. But you hand `reweight` the equal weights every time, so
     only the newest stump is remembered. Hand it the weights of this round."""
-    equal = np.full(len(y), 1 / len(y))
+    equal = equal_weights(y)
     return boosted(X, y, rounds, update=lambda y, said, _w, alpha: reweight(y, said, equal, alpha))
 
 
@@ -147,6 +168,25 @@ def error_for_alpha(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
     return boosted(
         X, y, rounds, update=lambda y, said, w, _a: reweight(y, said, w, weighted_error(y, said, w))
     )
+
+
+@ADABOOST.mistake
+def weights_of_one(X: np.ndarray, y: np.ndarray, rounds: int) -> Any:
+    """Your first weighted error is a count of rows, as it is when every weight starts at 1. The
+    formula for α has no value for an error of 1 or more. Start each weight at `1 / len(y)`."""
+    # The textbook's functions refuse such weights, and a student's own functions take them.
+    stumps, alphas, w = [], [], np.ones(len(y))
+    for _round in range(rounds):
+        errors = stump_errors(X, y, w)
+        from_one = errors | {(j, s, -1): 1 - errors[j, s, 1] for j, s, _sign in errors}
+        stump = min(errors, key=either(errors, from_one).get)
+        if (error := np.float64(errors[stump])) == 0:
+            return [stump], [1.0]
+        stumps.append(stump)
+        alphas.append(np.log((1 - error) / error) / 2)
+        w = w * np.exp(-alphas[-1] * y * predict_stump(stump, X))
+        w = w / np.sum(w)
+    return stumps, alphas
 
 
 @ADABOOST.mistake

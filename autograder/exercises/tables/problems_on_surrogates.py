@@ -5,15 +5,8 @@ from fractions import Fraction
 from itertools import pairwise
 from random import Random
 
-from autograder.exercises.problem_kit import (
-    Blank,
-    Draft,
-    Kind,
-    commas,
-    numbered_table,
-    require,
-)
-from autograder.exercises.stories import StoryColumn
+from autograder.exercises.problem_kit import Blank, Draft, Kind, commas, require
+from autograder.exercises.stories import StoryColumn, numbered_table
 from autograder.problems.problem import Sketch
 from cartlib.i18n import _
 
