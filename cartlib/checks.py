@@ -54,10 +54,16 @@ def checked(
         groups = [[name for name in group if name in names] for group in SAME_LENGTH]
         groups = [group for group in groups if len(group) > 1]
         bounded = [name for name in (*NOT_NEGATIVE, *POSITIVE, "p", "error") if name in names]
+        has_only_ranges = not (arrays or groups or inner)
 
         @wraps(function)
         def call(*args: Any, **kwargs: Any) -> Any:
-            if len(args) == len(names) and not kwargs:  # `bind` is slow for an inner loop.
+            is_in_order = len(args) == len(names) and not kwargs
+            if is_in_order and has_only_ranges:  # As in a recursion, which calls at every node.
+                for name in bounded:
+                    check_range(name, args[names.index(name)])
+                return function(*args)
+            if is_in_order:  # `bind` is slow for an inner loop.
                 given = dict(zip(names, args, strict=True))
             else:
                 given = signature.bind(*args, **kwargs).arguments

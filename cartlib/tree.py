@@ -164,7 +164,7 @@ class Node(Tree):
 
     def with_children(self, left: Node, right: Node) -> Node:
         """A copy of this node with other children."""
-        return replace(self, left=left, right=right)
+        return Node(self.n, self.value, self.cost, self.split, left, right)
 
     def _contents(self) -> tuple[tuple[Any, ...], ...]:
         return tuple((t.n, t.value, t.cost, t.split) for t in self.walk())

@@ -1,5 +1,6 @@
 """The instructor's commands. Each has its own imports, because nbgrader takes seconds to load."""
 
+import gc
 import os
 import shlex
 from collections.abc import Callable
@@ -88,6 +89,7 @@ def grade(
     arguments = given if any(value not in (None, False) for value in given) else []
     lines = None if marks else unchanged.recall(course, Path(assignment).name, arguments)
     if lines is None:
+        gc.set_threshold(100_000)  # By default a sixth of the run would go on collecting garbage.
         from autograder.classroom.grade import grade
         from autograder.classroom.intake.plan import GradeRequest
 

@@ -40,21 +40,32 @@ class Attempt:
         return [self.bank.judged(case, outcome.answer) for case, outcome in pairs]
 
     @cached_property
+    def unchecked(self) -> list[int]:
+        """The cases whose call the bank does not already know to be right."""
+        return [k for k, call in enumerate(self.calls) if call is not self.bank.right_calls.get(k)]
+
+    @cached_property
     def wrong(self) -> list[int]:
         """The cases with a wrong answer."""
-        pairs = enumerate(zip(self.bank.cases, self.answers, strict=False))
-        return [k for k, (case, answer) in pairs if not self.agrees(k, case.right, answer)]
+        cases = self.bank.cases
+        return [k for k in self.unchecked if not self.agrees(k, cases[k].right, self.answers[k])]
 
     @cached_property
     def unusable(self) -> dict[int, str]:
         """If all values are right: advice for each case whose answer has an unusable form."""
-        return {} if self.wrong else refusals(self.bank, [call.answer for call in self.calls])
+        if self.wrong or not self.unchecked:
+            return {}
+        found = refusals(self.bank, [self.calls[k].answer for k in self.unchecked])
+        return {self.unchecked[place]: advice for place, advice in found.items()}
 
     @cached_property
     def failed(self) -> list[int]:
         """The cases with a wrong answer, or else an unusable answer, or else a changed input."""
         changed = [k for k, call in enumerate(self.calls) if call.changed is not None]
-        return self.wrong or list(self.unusable) or changed
+        failed = self.wrong or list(self.unusable) or changed
+        if not failed:
+            self.bank.right_calls.update(enumerate(self.calls))
+        return failed
 
     @property
     def is_complete(self) -> bool:

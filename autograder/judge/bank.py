@@ -3,10 +3,13 @@
 A bank is data, so that a handout can check and diagnose without holding any solution.
 """
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
+from autograder.judge.worker.calls import Call
 from autograder.judge.worker.case_functions import BUILDS_ON
 from autograder.judge.worker.values import Opaque, Raised, decode
 
@@ -51,7 +54,16 @@ class Bank:
     fresh: Sequence[Case] = ()
     """Other small cases, on which a pattern is tested. They decide no verdict and are not shown."""
 
-    @property
+    @cached_property
+    def inputs_as_json(self) -> list[str]:
+        return [json.dumps(case.inputs) for case in self.cases]
+
+    @cached_property
+    def right_calls(self) -> dict[int, Call]:
+        """By case: the last call that passed. Most of a class gives the very same answer."""
+        return {}
+
+    @cached_property
     def passes(self) -> list[str]:
         """The functions that the cases pass as arguments, and the functions that they build on."""
         parts = [part for case in self.cases for part in case.inputs if isinstance(part, dict)]

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from autograder.errors import Undecided
-from autograder.judge.running import jobs, limits
+from autograder.judge.running import limits, processes
 from tests.judge import gini_after, verdict
 
 SLOW_START = gini_after("import time", "time.sleep(0.05 * (len(y) == 1))")
@@ -13,20 +13,20 @@ SLOW_START = gini_after("import time", "time.sleep(0.05 * (len(y) == 1))")
 
 def starve(monkeypatch, workers):
     """The first few workers get no CPU once their function has been called."""
-    started, real_worker_in, real_watch = [], jobs.worker_in, limits.Supervisor.watch
+    started, real_worker_for, real_watch = [], processes.worker_for, limits.Supervisor.watch
 
     @contextmanager
-    def worker_in(*arguments):
-        with real_worker_in(*arguments) as worker:
+    def worker_for(*arguments):
+        with real_worker_for(*arguments) as worker:
             started.append(worker)
             yield worker
 
     def watch(supervisor, due, seconds):
         if seconds not in (limits.START_UP, limits.SET_UP) and len(started) <= workers:
-            supervisor.worker.suspend()
+            supervisor.worker.process.suspend()
         return real_watch(supervisor, due, seconds)
 
-    monkeypatch.setattr(jobs, "worker_in", worker_in)
+    monkeypatch.setattr(processes, "worker_for", worker_for)
     monkeypatch.setattr(limits.Supervisor, "watch", watch)
     monkeypatch.setattr(limits, "PATIENCE", 1)
     return started

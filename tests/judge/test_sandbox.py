@@ -20,11 +20,10 @@ from autograder import exercise_data
 from autograder.judge.reading.program import Program
 from autograder.judge.reading.statements import statements
 from autograder.judge.reading.student_code import Code
-from autograder.judge.running import jobs, limits, processes, runner
+from autograder.judge.running import deno, jobs, limits, processes, runner
+from autograder.judge.running.jobs import Step
 from autograder.judge.running.sandboxes import Sandbox, best_at_hand
-from autograder.judge.running.steps import Step
 from autograder.judge.verdict import readings
-from autograder.judge.wasm import process
 from autograder.judge.worker.values import CRASH, TIMEOUT, Opaque, Raised
 from autograder.syllabus import LIBRARY
 from tests.judge import gini_after, verdict
@@ -201,14 +200,14 @@ def test_an_unreadable_result_is_a_crash(forged):
 def test_the_environment_stays_outside(sandbox, monkeypatch):
     monkeypatch.setenv("COURSE_TOKEN", "secret")
     processes.forkserver.cache_clear()  # One that is running has never seen the variable.
-    process.current.cache_clear()
+    deno.running_deno.cache_clear()
     code = Code(statements("import time; time.sleep(1)"))
     job = replace(
         runner.job_for(code, exercise_data.bank("gini"), sandbox),
         steps=tuple(map(Step, code.statements)),
     )
-    with jobs.start_in_wasm(job) if sandbox == Sandbox.WASM else jobs.start(job) as (worker, _f):
-        seen = worker.environ()
+    with (deno if sandbox == Sandbox.WASM else processes).worker_for(job) as worker:
+        seen = worker.process.environ()
     assert seen
     assert "COURSE_TOKEN" not in seen
 
@@ -222,14 +221,14 @@ def test_a_worker_finds_numpy_under_a_custom_user_base(tmp_path, monkeypatch):
     packages.parent.mkdir(parents=True)
     packages.symlink_to(Path(np.__file__).parents[1])
     monkeypatch.setenv("PYTHONUSERBASE", str(tmp_path))
-    monkeypatch.setattr(jobs, "worker_in", lambda folder, _preload: processes.spawned(folder))
+    monkeypatch.setattr(processes, "CAN_FORK", False)
     code = gini_after(f"assert np.__file__.startswith({str(tmp_path)!r})")
     assert verdict(code).status == "passed"
 
 
 def test_self_study_needs_no_forkserver(monkeypatch):
     monkeypatch.setattr(limits, "PATIENCE", 100)
-    monkeypatch.setattr(jobs, "worker_in", lambda folder, _preload: processes.spawned(folder))
+    monkeypatch.setattr(processes, "CAN_FORK", False)
     assert verdict(gini_after()).status == "passed"
     assert verdict(gini_after("while True: pass"), seconds=0.3).mistake == "endless_loop"
 
@@ -274,7 +273,7 @@ verdict(gini_after("import time", "time.sleep(60)"), sandbox=Sandbox("{sandbox}"
 @needs_landlock
 def test_a_worker_ends_if_the_judge_goes_before_hearing_of_it(tmp_path):
     job = jobs.Job("t", Sandbox.NONE, 9, steps=(Step(*statements("__import__('time').sleep(20)")),))
-    (tmp_path / "job").write_bytes(jobs.described(job, str(tmp_path), ""))
+    (tmp_path / "job").write_bytes(job.as_input(str(tmp_path), ""))
     (tmp_path / "results").touch()
     server = processes.forkserver.__wrapped__(0, ())
     server.stdout.close()

@@ -14,11 +14,11 @@ import pytest
 
 from autograder.errors import UserError
 from autograder.judge.reading.statements import statements
-from autograder.judge.running import jobs, limits, runner
+from autograder.judge.running import deno, jobs, limits, runner
+from autograder.judge.running.jobs import Step
 from autograder.judge.running.sandboxes import Sandbox
 from autograder.judge.running.shortfalls import Unsupported
-from autograder.judge.running.steps import Step
-from autograder.judge.wasm import pins, process, runtime
+from autograder.judge.wasm import pins, runtime
 from autograder.judge.worker.values import CRASH, TIMEOUT
 from tests.judge import GINI, gini_after, verdict
 
@@ -54,7 +54,7 @@ def javascript(code, seconds=60):
         }})"""
     python = f"if True: import js, os; os.dup2(1, 3); js.eval({script!r})"  # Python writes no more.
     steps = tuple(map(Step, statements(python)))
-    lines, cause = jobs.execute(jobs.Job("t", Sandbox.WASM, seconds / 4, steps=steps))
+    lines, cause = runner.execute(jobs.Job("t", Sandbox.WASM, seconds / 4, steps=steps))
     return json.loads(lines[0]) if cause is None else None, cause
 
 
@@ -62,7 +62,7 @@ def in_turn(*texts):
     """What each job's last statement shows, and the process that was given the job."""
     for text in texts:
         steps = [Step(each, is_test=True, shows_value=True) for each in statements(text)]
-        pid = process.current(os.getpid()).pid
+        pid = deno.running_deno(os.getpid()).pid
         last = runner.run_steps(jobs.Job("t", Sandbox.WASM, 5), steps).outcomes[-1]
         yield last.error.kind if last.error else last.shown, pid
 

@@ -11,7 +11,7 @@ import cartlib
 from autograder import exercise_data
 from autograder.errors import Undecided, UserError
 from autograder.judge.reading.student_code import Code
-from autograder.judge.running import jobs, runner
+from autograder.judge.running import runner
 from autograder.judge.running.processes import WorkerError
 from autograder.judge.running.sandboxes import Sandbox
 from autograder.learner import answer_file
@@ -96,4 +96,4 @@ def test_tries_that_were_not_all_judged_give_no_verdict(monkeypatch):
 def test_a_worker_that_cannot_start_is_not_the_students_fault():
     job = runner.job_for(Code(), exercise_data.bank("gini"), Sandbox.NONE)
     with pytest.raises(WorkerError, match="KeyError"):
-        jobs.execute(replace(job, exercise={"cases": []}))
+        runner.execute(replace(job, exercise={"cases": []}))

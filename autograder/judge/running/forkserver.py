@@ -2,7 +2,8 @@
 
 It is run as a script and never sees a job, so a worker inherits neither answers nor another's
 code. Only Linux uses it. Its arguments are the program's zip, and more modules to load. Each line
-that it reads names a job's folder, and it replies with the worker's id.
+that it reads names a job's folder, and it replies with the worker's id. It writes a dot when the
+worker ends, which wakes the judge.
 """
 
 import gc
@@ -17,6 +18,7 @@ from contextlib import suppress
 def work(folder: str, program: Callable[[], None]) -> None:
     """Become what `python worker.zip <job >>results 2>&1` would be in this folder."""
     try:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         os.chdir(folder)
         append = os.O_WRONLY | os.O_APPEND
         streams = [("job", os.O_RDONLY), ("results", append), ("results", append)]
@@ -37,18 +39,19 @@ def main(archive: str, *modules: str) -> None:
             importlib.import_module(module)
     program.warm_up()
     gc.freeze()  # Or a worker's first collection would copy all of this memory.
-    print(flush=True)
+    signal.signal(signal.SIGCHLD, lambda *_arguments: os.write(1, b"."))
+    os.write(1, b"\n")
     while line := sys.stdin.readline():
         worker = os.fork()
         if worker == 0:
             work(os.fsdecode(bytes.fromhex(line)), program.main)
         try:
-            print(worker, flush=True)  # This fails if the judge has just gone.
+            os.write(1, b"%d\n" % worker)  # This fails if the judge has just gone.
             sys.stdin.readline()  # The job is over, or the judge is gone.
         finally:
             os.kill(worker, signal.SIGKILL)
         os.waitpid(worker, 0)
-        print(flush=True)
+        os.write(1, b"\n")
 
 
 if __name__ == "__main__":

@@ -1,29 +1,36 @@
-"""The one way to run a student's code: `execute` gives a job to a fresh worker, in a sandbox."""
+"""A job: the statements that a worker is to run and then, for an exercise, the cases."""
 
 import json
 import math
-import shutil
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import psutil
-
-from autograder.judge.running.limits import (
-    LATE,
-    MAX_MEMORY,
-    MAX_OUTPUT,
-    START_UP,
-    Stage,
-    Supervisor,
-)
-from autograder.judge.running.processes import WorkerError, worker_in
+from autograder.judge.reading.statements import CodeStatement
+from autograder.judge.running.limits import MAX_MEMORY, MAX_OUTPUT, START_UP, Stage
 from autograder.judge.running.sandboxes import Sandbox
-from autograder.judge.running.steps import Step
-from autograder.judge.worker.values import READY
+
+
+@dataclass(frozen=True)
+class Step:
+    """A statement, with its role in a job."""
+
+    statement: CodeStatement
+    cell: int = 0
+    """The place of the instructor's cell that the step belongs to, or follows."""
+    is_students: bool = True
+    is_test: bool = False
+    follows: bool = False
+    """Is the step left out if the step before fails, as the rest of a cell is?"""
+    ends_cell: bool = False
+    shows_value: bool = False
+    """Is the step's value, if it is an expression, the result of its cell?"""
+
+    def as_data(self) -> dict[str, Any]:
+        code = self.statement
+        data = vars(self) | {"text": code.text, "replaces": code.replaces}
+        del data["statement"]
+        return data | {"binds": sorted(code.binds)}
 
 
 @dataclass(frozen=True)
@@ -47,11 +54,6 @@ class Job:
     deadline: float = math.inf
     """When the job is stopped in any case, by `time.monotonic`."""
 
-    def as_data(self) -> dict[str, Any]:
-        """The job as `worker/session.py` is given it."""
-        steps = [step.as_data() for step in self.steps]
-        return {"exercise": self.exercise, "steps": steps, "token": self.token}
-
     def stages(self) -> list[Stage]:
         steps = [Stage(1, self.step_seconds)] * len(self.steps)
         if self.exercise:
@@ -60,60 +62,22 @@ class Job:
         stages = [Stage(1, START_UP), *steps]
         return [Stage(lines, seconds * self.sandbox.slowness) for lines, seconds in stages]
 
+    def as_data(self) -> dict[str, Any]:
+        """The work itself, as `worker/session.py` is given it."""
+        steps = [step.as_data() for step in self.steps]
+        return {"exercise": self.exercise, "steps": steps, "token": self.token}
 
-def execute(job: Job) -> tuple[list[bytes], str | None]:
-    """The lines that the worker wrote once it was ready, and why it stopped short, if it did.
+    def as_input(self, scratch: str, files: str) -> bytes:
+        """The work and its setting, as `worker/main.py` reads them, with the worker's own paths.
 
-    A student may have written any of the lines.
-    """
-    with (start_in_wasm if job.sandbox == Sandbox.WASM else start)(job) as (worker, folder):
-        supervisor = Supervisor(worker, folder, job.files, job.deadline)
-        if cause := supervisor.see_through(job.stages()):
-            with suppress(psutil.NoSuchProcess):
-                worker.kill()
-    errors, ready, results = supervisor.written.partition(f"{READY}\n".encode())
-    if not ready and cause != LATE:
-        said = errors.decode(errors="replace").strip().splitlines()
-        raise WorkerError(said[-1] if said else "The worker ended before it was ready.")
-    return results.splitlines(), cause
-
-
-@contextmanager
-def start(job: Job) -> Iterator[tuple[psutil.Process, Path]]:
-    """A worker in our own Python, which is killed when the block ends, and its folder."""
-
-    def library(folder: str, _names: list[str]) -> list[str]:
-        """The handout's cartlib is large, so the worker imports it from where it lies."""
-        return ["cartlib"] if Path(folder) == job.files else []
-
-    with TemporaryDirectory(prefix="cartlib-", ignore_cleanup_errors=True) as temporary:
-        folder, scratch = Path(temporary), Path(temporary, "scratch")
-        if job.files:
-            shutil.copytree(job.files, scratch, ignore=library, copy_function=shutil.copyfile)
-        scratch.mkdir(exist_ok=True)
-        (folder / "results").touch()
-        (folder / "job").write_bytes(described(job, str(scratch), str(job.files or "")))
-        with worker_in(folder, job.preload) as worker:
-            yield worker, folder
-
-
-def start_in_wasm(job: Job) -> AbstractContextManager[tuple[psutil.Process, Path]]:
-    from autograder.judge.wasm import process  # A handout lacks this module's imports.
-
-    return process.worker_for(described(job, process.SCRATCH, process.SCRATCH), job.files)
-
-
-def described(job: Job, scratch: str, files: str) -> bytes:
-    """The job as `worker/main.py` reads it.
-
-    The worker keeps to its limits, should the judge be gone.
-    """
-    seconds = 2 * sum(stage.seconds for stage in job.stages()[1:]) + 1
-    setting = {
-        "landlock": job.sandbox == Sandbox.LANDLOCK,
-        "scratch": scratch,
-        "files": files,
-        "preload": job.preload,
-        "limits": {"seconds": seconds, "memory": MAX_MEMORY, "output": MAX_OUTPUT},
-    }
-    return json.dumps(job.as_data() | setting).encode()
+        The worker gets loose limits of its own, which hold even if the judge is killed.
+        """
+        seconds = 2 * sum(stage.seconds for stage in self.stages()[1:]) + 1
+        setting = {
+            "landlock": self.sandbox == Sandbox.LANDLOCK,
+            "scratch": scratch,
+            "files": files,
+            "preload": self.preload,
+            "limits": {"seconds": seconds, "memory": MAX_MEMORY, "output": MAX_OUTPUT},
+        }
+        return json.dumps(self.as_data() | setting).encode()

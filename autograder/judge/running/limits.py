@@ -4,7 +4,7 @@ import math
 import os
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,8 +16,7 @@ from autograder.judge.worker.values import CRASH, READY, TIMEOUT
 
 MAX_MEMORY = 2**30
 MAX_RESIDENT = int(os.environ.get("CARTLIB_WORKER_MB", MAX_MEMORY >> 20)) << 20
-"""The most memory in use. It is less on a small machine, as on Gradescope, so that the judge itself
-survives."""
+"""The most memory in use. A small machine, such as Gradescope's, sets less, to spare the judge."""
 MAX_OUTPUT = 2**24
 """Bytes of results, and again of new files in the scratch folder."""
 MAX_FILES = 1000
@@ -28,7 +27,7 @@ PATIENCE = 5
 """Limits are in CPU seconds, so that a busy machine costs no marks. A worker that gets no CPU is
 stopped after this many times as long on the clock."""
 GLANCE, LOOK = 0.002, 0.025
-"""Seconds between looks at the results, at first, and between the dearer looks at the worker."""
+"""Seconds between looks at the results, at first, and between the slower looks at the process."""
 
 ASLEEP, STARVED = "asleep", "starved"
 """The two ways to be stopped by the clock: waiting of its own accord, and waiting for a core."""
@@ -43,13 +42,21 @@ class Stage(NamedTuple):
     seconds: float
 
 
-@dataclass
-class Supervisor:
-    worker: psutil.Process
+class Worker(NamedTuple):
+    """A process that has been given a job."""
+
+    process: psutil.Process
     folder: Path
     """Holds the worker's `results` and its `scratch` folder."""
-    given: Path | None = None
-    """The files that were copied into the scratch folder. They do not count against its limits."""
+    given: tuple[int, ...] = ()
+    """The size of each entry that the scratch folder starts with. The limits are on top of them."""
+    pause: Callable[[float], object] = time.sleep
+    """Waits for some seconds. It may return early once the worker has ended."""
+
+
+@dataclass
+class Supervisor:
+    worker: Worker
     deadline: float = math.inf
     written: bytes = b""
     lines: int = 0
@@ -71,13 +78,14 @@ class Supervisor:
 
     def watch(self, due: int, seconds: float) -> str | None:
         """Why the worker must stop before it has written this many lines, if it must."""
-        cpu_at_start, start = cpu_time(self.worker), time.monotonic()
+        process = self.worker.process
+        cpu_at_start, start = cpu_time(process), time.monotonic()
         asleep, last_look, used, last_used = 0.0, start, cpu_at_start, start
         while self.read() < due:
             now = time.monotonic()
             if now - last_look > LOOK:
-                status = self.worker.status()
-                if (cpu := cpu_time(self.worker)) > used:
+                status = process.status()
+                if (cpu := cpu_time(process)) > used:
                     used, last_used = cpu, now
                 if is_asleep(status, now - last_used > seconds):
                     asleep += now - last_look
@@ -92,14 +100,14 @@ class Supervisor:
                     return LATE
                 if now - start > PATIENCE * seconds:
                     return STARVED
-                if self.worker.memory_info().rss > MAX_RESIDENT:
+                if process.memory_info().rss > MAX_RESIDENT:
                     return "MemoryError"
-            time.sleep(min(GLANCE + (now - start) / 10, LOOK))
+            self.worker.pause(min(GLANCE + (now - start) / 10, LOOK))
         return None
 
     def read(self) -> int:
         """Take in the new part of the results, and return how many lines there are."""
-        path, known = self.folder / "results", len(self.written)
+        path, known = self.worker.folder / "results", len(self.written)
         if (size := min(path.stat().st_size, MAX_OUTPUT)) > known:
             with path.open("rb", buffering=0) as results:
                 results.seek(known)
@@ -110,11 +118,10 @@ class Supervisor:
 
     def has_written_too_much(self) -> bool:
         with suppress(OSError):  # A file may go as we look.
-            given = [path.stat().st_size for path in self.given.rglob("*")] if self.given else []
-            room = MAX_OUTPUT + sum(given)
-            for count, path in enumerate((self.folder / "scratch").rglob("*")):
+            room = MAX_OUTPUT + sum(self.worker.given)
+            for count, path in enumerate((self.worker.folder / "scratch").rglob("*")):
                 room -= path.lstat().st_size
-                if room < 0 or count > MAX_FILES + len(given):
+                if room < 0 or count > MAX_FILES + len(self.worker.given):
                     return True
         return len(self.written) >= MAX_OUTPUT
 
@@ -126,5 +133,5 @@ def is_asleep(status: str, is_long_idle: bool) -> bool:
     return status != psutil.STATUS_STOPPED and is_long_idle
 
 
-def cpu_time(worker: psutil.Process) -> float:
-    return sum(worker.cpu_times()[:2])
+def cpu_time(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])

@@ -1,17 +1,21 @@
-"""Starting a worker in a prepared folder, and making sure that it ends."""
+"""Starting a worker in our own Python, and making sure that the worker ends."""
 
 import os
+import select
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cache
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
 
+from autograder.judge.running.jobs import Job
+from autograder.judge.running.limits import Worker
 from autograder.judge.shipping import worker_zip
 
 INHERITED = (
@@ -31,75 +35,86 @@ SETTINGS = {
 } | {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")}
 WINDOWS_FOLDERS = ("USERPROFILE", "LOCALAPPDATA", "WINDIR", "TEMP")
 """Libraries such as matplotlib do not load without these variables."""
+CAN_FORK = sys.platform == "linux"
 
 
 class WorkerError(RuntimeError):
     """The worker could not start, or could not be confined. That is never the student's fault."""
 
 
-def worker_in(
-    folder: Path, preload: tuple[str, ...] = ()
-) -> AbstractContextManager[psutil.Process]:
-    """A worker, which is killed when the block ends. It may find some modules loaded."""
-    return forked(folder, preload) if sys.platform == "linux" else spawned(folder)
+@contextmanager
+def worker_for(job: Job) -> Iterator[Worker]:
+    """A worker that has started on a job. It is killed when the block ends."""
+
+    def library(folder: str, _names: list[str]) -> list[str]:
+        """The handout's cartlib is large, so the worker imports it from where it lies."""
+        return ["cartlib"] if Path(folder) == job.files else []
+
+    with TemporaryDirectory(prefix="cartlib-", ignore_cleanup_errors=True) as temporary:
+        folder, scratch = Path(temporary), Path(temporary, "scratch")
+        if job.files:
+            shutil.copytree(job.files, scratch, ignore=library, copy_function=shutil.copyfile)
+        scratch.mkdir(exist_ok=True)
+        given = tuple(path.stat().st_size for path in scratch.rglob("*"))
+        (folder / "results").touch()
+        (folder / "job").write_bytes(job.as_input(str(scratch), str(job.files or "")))
+        with forked(folder, job.preload) if CAN_FORK else spawned(folder) as worker:
+            yield worker._replace(given=given)
 
 
 @contextmanager
-def spawned(folder: Path) -> Iterator[psutil.Process]:
+def spawned(folder: Path) -> Iterator[Worker]:
     (folder / "worker.zip").write_bytes(worker_zip())
     with (
         (folder / "job").open("rb") as job,
         (folder / "results").open("ab") as results,
-        python(folder / "worker.zip", stdin=job, stdout=results, stderr=results) as worker,
+        start_python(folder / "worker.zip", stdin=job, stdout=results, stderr=results) as process,
     ):
         try:
-            yield psutil.Process(worker.pid)
+            yield Worker(psutil.Process(process.pid), folder)
         finally:
-            worker.kill()
+            process.kill()
 
 
 @contextmanager
-def forked(folder: Path, preload: tuple[str, ...]) -> Iterator[psutil.Process]:
-    parent = forkserver(os.getpid(), preload)
+def forked(folder: Path, preload: tuple[str, ...]) -> Iterator[Worker]:
+    server = forkserver(os.getpid(), preload)
     try:
-        yield psutil.Process(int(ask(parent, os.fsencode(folder).hex())))
-        ask(parent, "end it")
+        process = psutil.Process(int(ask(server, os.fsencode(folder).hex())))
+        yield Worker(process, folder, pause=partial(select.select, [server.stdout], [], []))
+        ask(server, "end the worker")
     except BaseException:  # Such as an interrupt. The forkserver ends its worker as it goes.
         forkserver.cache_clear()
-        parent.communicate()
+        server.communicate()
         raise
 
 
 @cache
 def forkserver(_owner: int, preload: tuple[str, ...]) -> Any:
-    """This process's forkserver.
-
-    Its input closes when we end, in whatever way, and then it ends.
-    """
+    """This process's forkserver. It ends when its input closes, as it does however we end."""
     script = Path(__file__).with_name("forkserver.py")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     with TemporaryDirectory(prefix="cartlib-") as folder:
         (archive := Path(folder, "worker.zip")).write_bytes(worker_zip())
-        server: Any = python(script, str(archive), *preload, **pipes, start_new_session=True)
+        server: Any = start_python(script, str(archive), *preload, **pipes, start_new_session=True)
         server.stdout.readline()  # The server has loaded the zip.
     return server
 
 
-def ask(parent: Any, request: str) -> bytes:
+def ask(server: Any, request: str) -> bytes:
     with suppress(BrokenPipeError):
-        parent.stdin.write(f"{request}\n".encode())
-    if reply := parent.stdout.readline():
-        return reply
+        server.stdin.write(f"{request}\n".encode())
+    if reply := server.stdout.readline():
+        return reply.lstrip(b".")
     raise WorkerError("The process that starts workers has ended.")
 
 
-def python(script: Path, *arguments: str, **options: Any) -> subprocess.Popen:
+def start_python(script: Path, *arguments: str, **options: Any) -> subprocess.Popen:
     """A fresh Python that sees next to nothing of our environment."""
     environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | SETTINGS
     program = sys.executable
     if sys.platform == "win32":
-        # A venv's python.exe only launches the real Python, which is the process to watch and to
-        # end.
+        # A venv's python.exe only launches the real Python, which is the process to watch.
         program, environment["__PYVENV_LAUNCHER__"] = sys._base_executable, sys.executable
         environment |= {name: os.environ[name] for name in WINDOWS_FOLDERS if name in os.environ}
     return subprocess.Popen([program, "-P", script, *arguments], env=environment, **options)

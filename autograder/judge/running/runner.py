@@ -7,28 +7,37 @@ from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any, NamedTuple
+
+import psutil
 
 from autograder.errors import LeftToMarker, Undecided
 from autograder.judge.bank import Bank
 from autograder.judge.reading.statements import CodeStatement, StatementKind
 from autograder.judge.reading.student_code import Code, mentioned
-from autograder.judge.running import limits
+from autograder.judge.running import limits, processes
 from autograder.judge.running.budget import BUDGET
-from autograder.judge.running.jobs import Job, execute
-from autograder.judge.running.limits import ASLEEP, LATE, STARVED
+from autograder.judge.running.jobs import Job, Step
+from autograder.judge.running.limits import ASLEEP, LATE, STARVED, Supervisor
 from autograder.judge.running.sandboxes import Sandbox
-from autograder.judge.running.steps import Outcome, Step
 from autograder.judge.shipping import textbook_before
 from autograder.judge.worker.calls import Call
-from autograder.judge.worker.values import CRASH, TIMEOUT, Raised, decode, plain
+from autograder.judge.worker.values import CRASH, READY, TIMEOUT, Raised, decode, plain
 from autograder.syllabus import withheld
 from cartlib.i18n import _
 
 MAX_STUCK = 20
 """How many statements may loop, wait or end Python before the judge gives up."""
-SHORT_LINE = 2**15
+
+
+class Outcome(NamedTuple):
+    """How a step ended."""
+
+    error: Raised | None = None
+    shown: str = ""
+    """The result of a test cell, as a notebook would show it."""
+    seconds: float = 0
+    """The step's CPU time or, if it mostly waited, a fifth of its time by the clock."""
 
 
 class Run(NamedTuple):
@@ -44,9 +53,7 @@ class Run(NamedTuple):
 
 def run(code: Code, bank: Bank, sandbox: Sandbox) -> tuple[list[Call], list[CodeStatement]]:
     """The calls on a bank's cases, and the statements that ran without an error."""
-    statements = [
-        statement for statement in code.statements if statement.kind != StatementKind.BROKEN
-    ]
+    statements = [each for each in code.statements if each.kind != StatementKind.BROKEN]
     done = run_steps(job_for(code, bank, sandbox), [Step(statement) for statement in statements])
     calls = read_calls(done.answers, bank)
     if len(calls) < len(bank.cases):
@@ -59,7 +66,7 @@ def job_for(code: Code, bank: Bank, sandbox: Sandbox) -> Job:
     """The job of an exercise, with no steps yet."""
     task: dict[str, Any] = {
         "name": bank.name,
-        "cases": [case.inputs for case in bank.cases],
+        "cases": bank.inputs_as_json,
         "own": withheld(bank.passes),
         "calls": bank.calls,
         "one_pass": bank.one_pass,
@@ -145,22 +152,53 @@ def run_once(job: Job) -> Run:
     outcomes = []
     with suppress(Exception):  # Whatever cannot be read was cut short or written by the student.
         for line in lines[: len(job.steps)]:
-            outcomes.append(Outcome.of(json.loads(line.partition(token.encode())[2])))
+            outcomes.append(read_outcome(line.partition(token.encode())[2]))
     return Run(outcomes, lines[len(job.steps) :], stopped or CRASH)
 
 
+def execute(job: Job) -> tuple[list[bytes], str | None]:
+    """Give a job to a fresh worker. This is the one place where a student's code is run.
+
+    Returns the lines that the worker wrote once it was ready, any of which the student's code may
+    have forged, and why the worker was stopped, if it was.
+    """
+    worker_for = processes.worker_for
+    if job.sandbox == Sandbox.WASM:
+        from autograder.judge.running import deno  # A handout lacks the packages that fetch Deno.
+
+        worker_for = deno.worker_for
+    with worker_for(job) as worker:
+        supervisor = Supervisor(worker, job.deadline)
+        if cause := supervisor.see_through(job.stages()):
+            with suppress(psutil.NoSuchProcess):
+                worker.process.kill()
+    errors, ready, results = supervisor.written.partition(f"{READY}\n".encode())
+    if not ready and cause != LATE:
+        said = errors.decode(errors="replace").strip().splitlines()
+        raise processes.WorkerError(said[-1] if said else "The worker ended before it was ready.")
+    return results.splitlines(), cause
+
+
+def read_outcome(line: bytes) -> Outcome:
+    def as_text(value: Any) -> str:
+        return str(value).encode(errors="replace").decode()
+
+    data = json.loads(line)
+    error = Raised(*map(as_text, data["error"])) if "error" in data else None
+    return Outcome(error, as_text(data.get("shown", "")), float(data.get("seconds", 0)))
+
+
 def read_calls(lines: list[bytes], bank: Bank) -> list[Call]:
+    """The call on each case. A line that the bank knows to be right is not read again."""
     calls = []
     with suppress(Exception):  # Whatever cannot be read was cut short or written by the student.
-        for line in lines[: len(bank.cases)]:
-            read = read_call if len(line) < SHORT_LINE else read_call.__wrapped__
-            calls.append(read(line, len(bank.parameters)))
+        for k, line in enumerate(lines[: len(bank.cases)]):
+            right = bank.right_calls.get(k)
+            calls.append(right if right and right.line == line else read_call(line, bank))
     return calls
 
 
-@lru_cache(maxsize=1024)
-def read_call(line: bytes, parameters: int) -> Call:
-    """Most of a class gives the very same answer to a case, so each answer is read once."""
+def read_call(line: bytes, bank: Bank) -> Call:
     answer, printed, changed = json.loads(line)
-    changed = changed if changed is None else range(parameters)[changed]
-    return Call(plain(decode(answer, trusted=False)), bool(printed), changed)
+    changed = changed if changed is None else range(len(bank.parameters))[changed]
+    return Call(plain(decode(answer, trusted=False)), bool(printed), changed, line)

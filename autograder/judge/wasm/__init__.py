@@ -1,6 +1,6 @@
-"""The sandbox for any system: Python compiled to WebAssembly (Pyodide), run by Deno.
+"""The runtime of the sandbox for any system: Python compiled to WebAssembly (Pyodide), run by Deno.
 
 Deno's permissions are the wall. A student's code can reach JavaScript, and gains nothing by it.
-`runtime.py` fetches the parts, `process.py` starts a worker, and Deno runs `start.mjs`. `reuse.mjs`
-lets one process take many jobs.
+`runtime.py` fetches the parts, Deno runs `start.mjs`, and `reuse.mjs` lets one process take many
+jobs. The jobs come from `running/deno.py`.
 """

@@ -1,5 +1,5 @@
 // What Deno runs. With the argument "snapshot" it starts Python afresh, and writes out its memory.
-// Otherwise it starts from that memory, and runs each job on its input: see process.py.
+// Otherwise it starts from that memory, and runs each job on its input: see running/deno.py.
 
 import { createRequire } from "node:module";
 import { loadPyodide } from "./pyodide.mjs";

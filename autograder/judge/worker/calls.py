@@ -7,7 +7,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.judge.worker.sum_counter import TooManySums, counting_sums
@@ -39,6 +39,8 @@ class Call:
     printed: bool = False
     changed: int | None = None
     """The position of an argument that the call changed."""
+    line: bytes = field(default=b"", repr=False, compare=False)
+    """The line that a worker wrote for the call."""
 
 
 class Sink(io.TextIOBase):

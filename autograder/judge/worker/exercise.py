@@ -1,6 +1,7 @@
 """The surroundings of a student's function in an exercise, and the calls on its cases."""
 
 import io
+import json
 import pickle
 import sys
 from base64 import b64decode
@@ -111,9 +112,9 @@ def answers(task: Mapping[str, Any], notebook: ImitationNotebook) -> Iterator[li
         setattr(sys.modules[getattr(cartlib, name).__module__], name, notebook.namespace[name])
     # The name is looked up at each call, so that a missing name is reported like any other error.
     function = eval(f"lambda *arguments: {task['name']}(*arguments)", notebook.namespace)
-    for inputs in task["cases"]:
-        one_pass = task["one_pass"] and inputs is task["cases"][-1]
-        done = call(function, inputs, task["calls"], notebook.files, one_pass)
+    for number, inputs in enumerate(task["cases"], start=1):
+        one_pass = task["one_pass"] and number == len(task["cases"])
+        done = call(function, json.loads(inputs), task["calls"], notebook.files, one_pass)
         if isinstance(done.answer, Raised):
             done = Call(notebook.cause_of(done.answer))
         yield [encode(done.answer), done.printed, done.changed]

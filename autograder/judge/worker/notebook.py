@@ -69,7 +69,7 @@ class ImitationNotebook:
         vars(builtins).update({"display": print, "get_ipython": IdleShell, GUARD: guard})
 
     def run(self, step: dict[str, Any]) -> dict[str, Any]:
-        """Run a `Step` of `running/steps.py`, and return its `Outcome`, both as JSON data."""
+        """Run a `Step` of `running/jobs.py`, and return its `Outcome`, both as JSON data."""
         if step["follows"] and self.has_failed:
             return {"error": [SKIPPED]}
         self.stderr.is_used = False
@@ -88,7 +88,7 @@ class ImitationNotebook:
             outcome, self.has_failed = {"error": list(vars(cause).values())}, True
         if step["ends_cell"]:
             close_figures()
-        return outcome | {"cpu": time.process_time() - cpu, "clock": time.monotonic() - clock}
+        return outcome | {"seconds": max(time.process_time() - cpu, (time.monotonic() - clock) / 5)}
 
     def execute(self, step: dict[str, Any]) -> dict[str, Any]:
         self.count += 1

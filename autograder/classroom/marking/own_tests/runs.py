@@ -9,11 +9,10 @@ from autograder.classroom.marking.own_tests.scripts import reach, uses_in
 from autograder.classroom.marking.own_tests.slots import reads
 from autograder.judge.explaining.formatting import block
 from autograder.judge.reading.statements import ANY
-from autograder.judge.running.jobs import Job
-from autograder.judge.running.runner import run_steps
+from autograder.judge.running.jobs import Job, Step
+from autograder.judge.running.runner import Outcome, run_steps
 from autograder.judge.running.sandboxes import Sandbox
 from autograder.judge.running.shortfalls import lack_behind
-from autograder.judge.running.steps import Outcome, Step
 from autograder.judge.worker.values import CRASH, STDERR, TIMEOUT, WITHHELD
 from cartlib.i18n import _
 
@@ -37,7 +36,7 @@ class StepResult:
 
     @classmethod
     def of(cls, outcome: Outcome, sandbox: Sandbox) -> "StepResult":
-        seconds, number = max(outcome.cpu, outcome.clock / 5) / sandbox.slowness, None
+        seconds, number = outcome.seconds / sandbox.slowness, None
         if error := outcome.error:
             text = f"{error.kind}: {error.message}".removesuffix(": ")
             text = f"{error.line}\n{LEFT_BLANK if error.kind == WITHHELD else text}".strip()

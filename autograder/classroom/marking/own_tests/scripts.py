@@ -16,7 +16,7 @@ from itertools import takewhile
 from autograder.classroom.marking.own_tests.slots import Placed, SourceSlot, code_of, makes, reads
 from autograder.judge.reading.flow import Flow
 from autograder.judge.reading.statements import CodeStatement, Names, StatementKind, statements
-from autograder.judge.running.steps import Step
+from autograder.judge.running.jobs import Step
 
 MAX_TRIES = 3
 """How many definitions of one function are tried, from the last up."""

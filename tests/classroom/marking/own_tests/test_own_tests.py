@@ -10,7 +10,7 @@ import pytest
 
 from autograder.classroom.course import Course
 from autograder.classroom.marking.own_tests import rehearsal
-from autograder.judge.running import jobs, limits, processes
+from autograder.judge.running import limits, processes
 from tests.classroom.own import Own, answer, checks, given, prose
 from tests.classroom.school import cell_of, contents, new_cell, stripped, write_files
 
@@ -205,7 +205,7 @@ def test_no_link_is_made_where_there_is_no_sandbox(school, monkeypatch):
         raise OSError("A required privilege is not held by the client")
 
     monkeypatch.setattr(os, "symlink", refuse)
-    monkeypatch.setattr(jobs, "worker_in", lambda folder, _preload: processes.spawned(folder))
+    monkeypatch.setattr(processes, "CAN_FORK", False)
     school.configure("c.Cartlib.sandbox = False")
     own = Own(school, "hw", CELLS)
     write_files(own.path.parent, FILES)

@@ -1,7 +1,7 @@
 """Running a job under Deno.
 
 Deno takes over a second to start Python, so one process takes job after job, for as long as each
-leaves nothing behind: `reuse.mjs` says how that is known.
+leaves nothing behind: `wasm/reuse.mjs` says how that is known.
 """
 
 import atexit
@@ -19,8 +19,9 @@ from typing import Any
 
 import psutil
 
-from autograder.judge.running.limits import MAX_FILES, MAX_OUTPUT
-from autograder.judge.running.processes import python
+from autograder.judge.running.jobs import Job
+from autograder.judge.running.limits import MAX_FILES, MAX_OUTPUT, Worker
+from autograder.judge.running.processes import start_python
 from autograder.judge.shipping import worker_zip
 from autograder.judge.wasm import runtime
 
@@ -46,13 +47,13 @@ class Deno(psutil.Popen):
         self.results = (self.folder / "results").open("ab", buffering=0)
         call = runtime.deno_call(home, self.folder / "scratch")
         super().__init__(**call, **APART, stdin=pipe, stdout=pipe, stderr=self.results)
-        keeper(os.getpid()).stdin.write(b"%d\n" % self.pid)
+        script, arguments = Path(__file__).with_name("keeper.py"), [str(self.pid), str(self.folder)]
+        self.keeper = start_python(script, *arguments, stdin=pipe, **APART)
         atexit.register(self.end)
         self.send({"/worker.zip": worker_zip()})
 
     def send(self, files: Mapping[str, bytes]) -> None:
-        """Send files to Deno, which may not read the judge's: first their list, and then their
-        bytes."""
+        """Deno may not read the judge's files, so it is sent their list and then their bytes."""
         sizes = [[name, len(content)] for name, content in files.items()]
         limits = {"output": MAX_OUTPUT, "files": MAX_FILES}
         header = json.dumps({"sizes": sizes, "limits": limits}).encode()
@@ -76,40 +77,34 @@ class Deno(psutil.Popen):
     def end(self) -> None:
         atexit.unregister(self.end)
         self.kill()
-        with suppress(OSError):
-            keeper(os.getpid()).stdin.write(b"\n")
+        self.keeper.kill()
+        self.keeper.communicate()
         self.communicate()
         self.results.close()
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
 @contextmanager
-def worker_for(job: bytes, files: Path | None) -> Iterator[tuple[psutil.Process, Path]]:
-    """The process that runs a job with a copy of these files, and the folder of its results."""
-    sent = {"/job": job}
-    for path in files.rglob("*") if files else ():
-        if files and path.is_file() and path.suffix != ".pyc":
-            sent[f"{SCRATCH}/{path.relative_to(files).as_posix()}"] = path.read_bytes()
-    deno, is_clean = current(os.getpid()), False
+def worker_for(job: Job) -> Iterator[Worker]:
+    """This process's Deno, started on a job. Unless the job leaves it clean, it is then ended."""
+    sent = {"/job": job.as_input(SCRATCH, SCRATCH)}
+    for path in job.files.rglob("*") if job.files else ():
+        if job.files and path.is_file() and path.suffix != ".pyc":
+            sent[f"{SCRATCH}/{path.relative_to(job.files).as_posix()}"] = path.read_bytes()
+    deno, is_clean = running_deno(os.getpid()), False
     try:
         deno.send(sent)
-        yield deno, deno.folder
+        yield Worker(deno, deno.folder)
         is_clean = deno.is_clean()
     finally:
         if is_clean:
             deno.results.seek(0)
             deno.results.truncate()
         else:
-            current.cache_clear()
+            running_deno.cache_clear()
             deno.end()
 
 
 @cache
-def current(_owner: int) -> Deno:
+def running_deno(_owner: int) -> Deno:
     return Deno(runtime.fetch())
-
-
-@cache
-def keeper(_owner: int) -> Any:
-    """This process's keeper. Its input closes when we end, in whatever way."""
-    return python(Path(__file__).with_name("keeper.py"), stdin=subprocess.PIPE, bufsize=0, **APART)
