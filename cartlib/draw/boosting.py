@@ -96,7 +96,7 @@ def stopping_points(
         title = _("ν = {rate}: {error:.2f} at round {m}")
         ax.set(title=title.format(rate=number(rate), error=held[m], m=m), xlabel=_("round"))
     axes[0].set_ylim(0, None)
-    shared_legend(fig, axes[0], "upper")
+    shared_legend(fig, axes[0], "outside upper center")
     return render(fig, "; ".join(ax.get_title() for ax in axes))
 
 

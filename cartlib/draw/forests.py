@@ -93,7 +93,7 @@ def trees_and_votes(
         together[t].set_title(_("vote of the first {k}").format(k=k))
     fig.supxlabel(table.features[0], fontsize=10)
     fig.supylabel(table.features[1], fontsize=10)
-    shared_legend(fig, together[0], "upper")
+    shared_legend(fig, together[0], "outside upper center")
     alt = _("Single trees cut the plane in different ways. Their vote changes less as more join.")
     return render(fig, alt)
 
@@ -161,6 +161,6 @@ def rate_curves(
     fig, ax = figure(size=(7, 3.6))
     plot_rates(ax, xs, rates)
     ax.set(xlabel=xlabel, ylabel=ylabel)
-    shared_legend(fig, ax, "upper")
+    shared_legend(fig, ax, "outside upper center")
     ends = "; ".join(f"{name}: {float(values[-1]):.1%}" for name, values in rates.items())
     return render(fig, f"{ylabel} ({xlabel} = {number(xs[-1])}): {ends}")

@@ -23,10 +23,10 @@ def panels(
     return fig, list(axes)
 
 
-def shared_legend(fig: Figure, ax: Axes, side: str) -> None:
-    """One panel's legend, in a line on the "upper" or the "lower" side of all the panels."""
+def shared_legend(fig: Figure, ax: Axes, loc: Any) -> None:
+    """One panel's legend, in one line for all the panels."""
     handles, labels = ax.get_legend_handles_labels()
-    fig.legend(handles, labels, loc=f"outside {side} center", ncols=len(labels))
+    fig.legend(handles, labels, loc=loc, ncols=len(labels))
 
 
 def class_styles(y: np.ndarray) -> Iterator[tuple[Any, str, str]]:

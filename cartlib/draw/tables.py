@@ -75,7 +75,7 @@ def categories_in_order(
         ax.set_xticks(range(len(order)), [str(a).replace(" ", "\n") for a in order], fontsize=9)
         ax.set_title(_("{order}. Cuts needed: {cuts}").format(order=title, cuts=len(cuts)))
         facts.append(f"{ax.get_title()} ({', '.join(map(str, order))})")
-    shared_legend(fig, axes[0], "lower")
+    shared_legend(fig, axes[0], "outside lower center")
     return render(fig, "\n".join(facts))
 
 
