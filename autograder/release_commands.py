@@ -36,9 +36,9 @@ def release(
     with course.locked(), handout.drafted(course, found := read_assignment(course, name)) as draft:
         rehearsal.require_gradable(course, found)
         if site:
-            from autograder.site.assignment import write_site
+            from autograder.site.assignment import write_class_site
 
-            website = write_site(course, found, draft)
+            website = write_class_site(course, found, draft)
         archive = handout.publish(course, draft)
     console.print(_("Hand out {path}.").format(path=os.path.relpath(archive)))
     if site:

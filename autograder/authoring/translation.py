@@ -86,7 +86,7 @@ def update_prose(lesson: str, language: str) -> Iterator[str]:
     path = editions.SOURCES / language / f"{lesson}.md"
     english = english_prose(lesson)
     blocks = dict.fromkeys(english, "") | {
-        k: text for k, text in editions.prose(path).items() if text
+        k: text for k, text in editions.translation_blocks(path).items() if text
     }
     path.write_text(
         "\n".join(f"<!-- en:{k} -->\n{text}\n" for k, text in blocks.items()), encoding="utf-8"

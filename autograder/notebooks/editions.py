@@ -27,7 +27,7 @@ SOURCES = next(
     for path in (AUTOGRADER / "lessons", AUTOGRADER.parent / "lessons" / "source")
     if path.exists()
 )
-"""A wheel carries the sources inside the package; a checkout has them beside it."""
+"""The lessons' sources: inside the package in a wheel, and beside it in a checkout."""
 WRITTEN_POINTS = 2
 STAMP = re.compile(r"^<!-- en:(\w*) -->\n", re.MULTILINE)
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -46,18 +46,23 @@ def notebook(
     and it ends with the problems for credit.
     A graded or a portable notebook begins with a cell that finds its zip.
     """
-    cells = [cell for source in translated(lesson) for cell in expand(source, edition)]
+    cells = [cell for source in translated_cells(lesson) for cell in edition_cells(source, edition)]
     setup = language_setup()
     cells += practice_cells(lesson, edition, setup)
     first = next(cell for cell in cells if cell.cell_type == "code")  # Nobody can skip this cell.
     first.source = setup + first.source
     if edition == "graded" and has_problems:
         cells = with_problems(cells, lesson, setup)
-    for number, cell in enumerate(cells):
-        cell.id = cell.metadata.get("nbgrader", {}).get("grade_id", f"cell-{number}")
+    give_ids(cells)
     if edition == "graded" or is_portable:  # Added last, so that it shifts no other cell's id.
         cells.insert(cells.index(first), first_cell(lesson, edition == "graded"))
-    return new_notebook(cells=cells, metadata=metadata(lesson=lesson))
+    return new_notebook(cells=cells, metadata=notebook_metadata(lesson=lesson))
+
+
+def give_ids(cells: list[NotebookNode]) -> None:
+    """Ids that are the same in every build: a cell's `grade_id`, or else its position."""
+    for number, cell in enumerate(cells):
+        cell.id = cell.metadata.get("nbgrader", {}).get("grade_id", f"cell-{number}")
 
 
 def language_setup() -> str:
@@ -66,24 +71,24 @@ def language_setup() -> str:
     return "" if get_language() == "en" else setup
 
 
-def metadata(**name: str) -> dict[str, Any]:
+def notebook_metadata(**name: str) -> dict[str, Any]:
     """A notebook's metadata, with the name of its `lesson` or its `homework`."""
     about = name | {"language": get_language(), "format": NOTEBOOK_FORMAT}
     return {"kernelspec": KERNEL, "language_info": {"name": "python"}, "cartlib": about}
 
 
 def source_cells(lesson: str) -> list[NotebookNode]:
-    return deepcopy(parsed((SOURCES / f"{lesson}.md").read_text(encoding="utf-8")))
+    return deepcopy(parse_source((SOURCES / f"{lesson}.md").read_text(encoding="utf-8")))
 
 
 @cache
-def parsed(text: str) -> list[NotebookNode]:
+def parse_source(text: str) -> list[NotebookNode]:
     """The cells of a source file. Parsing is slow, and grading asks for each lesson many times."""
     return jupytext.reads(text, fmt={"extension": ".md"}).cells
 
 
-def title(lesson: str) -> str:
-    return translated(lesson)[0].source.partition("\n")[0].lstrip("# ")
+def lesson_title(lesson: str) -> str:
+    return translated_cells(lesson)[0].source.partition("\n")[0].lstrip("# ")
 
 
 def stamp(cell: NotebookNode) -> str:
@@ -91,19 +96,19 @@ def stamp(cell: NotebookNode) -> str:
     return hashlib.sha256(cell.source.encode()).hexdigest()[:8]
 
 
-def prose(path: Path) -> dict[str, str]:
+def translation_blocks(path: Path) -> dict[str, str]:
     """The blocks of a translation, by their stamps."""
     pieces = STAMP.split(path.read_text(encoding="utf-8") if path.exists() else "")
     return dict(zip(pieces[1::2], map(str.strip, pieces[2::2]), strict=True))
 
 
-def translated(lesson: str) -> list[NotebookNode]:
+def translated_cells(lesson: str) -> list[NotebookNode]:
     """The source cells, with their prose in the current language."""
     cells = source_cells(lesson)
     if get_language() == "en":
         return cells
     path = SOURCES / get_language() / f"{lesson}.md"
-    blocks = prose(path)
+    blocks = translation_blocks(path)
     for cell in cells:
         if cell.cell_type == "markdown":
             if not blocks.get(stamp(cell)):
@@ -114,8 +119,8 @@ def translated(lesson: str) -> list[NotebookNode]:
     return cells
 
 
-def expand(cell: NotebookNode, edition: Edition) -> Iterator[NotebookNode]:
-    """The cells that a source cell stands for."""
+def edition_cells(cell: NotebookNode, edition: Edition) -> Iterator[NotebookNode]:
+    """The cells that take a source cell's place in an edition."""
     if "exercise" in cell.metadata:
         yield from exercise_cells(functions()[cell.metadata.exercise], edition)
     elif "given" in cell.metadata:
@@ -187,7 +192,7 @@ OTHER_PROMPTS = (
 def answer_prompt() -> str:
     """The text of an empty written answer.
 
-    A double-click can leave JupyterLab taking keys as shortcuts, where `x` cuts the cell.
+    The text avoids asking for a double-click, which can leave JupyterLab taking keys as shortcuts.
     """
     return _("*Click here and press Enter. When the cursor blinks, replace this with your answer.*")
 

@@ -40,14 +40,14 @@ class Passage:
 
 def passages() -> dict[str, Passage]:
     """Each passage by the name of its exercise or class, in the current language."""
-    cells = [cell for cell in editions.translated(SOURCE) if "about" in cell.metadata]
+    cells = [cell for cell in editions.translated_cells(SOURCE) if "about" in cell.metadata]
     return {c.metadata.about: Passage(c.source, c.metadata.get("minutes", 0)) for c in cells}
 
 
-def notebook(name: str, chosen: Sequence[str], problems: Sequence[str]) -> NotebookNode:
+def homework_notebook(name: str, chosen: Sequence[str], problems: Sequence[str]) -> NotebookNode:
     """A homework as nbgrader's source version, with the exercises in the course's order."""
     chosen = [other for other in exercises() if other in chosen]
-    body, setup = list(exercise_cells(chosen)), editions.language_setup()
+    body, setup = list(sections(chosen)), editions.language_setup()
     code = "\n".join(cell.source for cell in body if cell.cell_type == "code")
     used = [word for word in passages() if word in CORE and re.search(rf"\b{word}\b", code)]
     cells = [new_markdown_cell(f"# {name}"), first_cell(name, True)]
@@ -58,17 +58,16 @@ def notebook(name: str, chosen: Sequence[str], problems: Sequence[str]) -> Noteb
     cells += body
     if problems:
         cells += problem_cells.for_credit([kinds()[k] for k in problems], PROBLEM_POINTS, setup)
-    for number, cell in enumerate(cells):
-        cell.id = cell.metadata.get("nbgrader", {}).get("grade_id", f"cell-{number}")
-    return new_notebook(cells=cells, metadata=editions.metadata(homework=name))
+    editions.give_ids(cells)
+    return new_notebook(cells=cells, metadata=editions.notebook_metadata(homework=name))
 
 
-def exercise_cells(chosen: Sequence[str]) -> Iterator[NotebookNode]:
+def sections(chosen: Sequence[str]) -> Iterator[NotebookNode]:
     """Each exercise, after any functions that it builds on and that the notebook still lacks."""
     defined = set(chosen)
     for name in chosen:
         yield new_markdown_cell(f"## `{name}`\n\n{passages()[name].text}")
-        if given := [other for other in supplied([name], chosen) if other not in defined]:
+        if given := [other for other in supplied_for(name, chosen) if other not in defined]:
             text = _("Run the next cell first. It gives you {names} to build on.")
             yield new_markdown_cell(text.format(names=_(", ").join(f"`{n}`" for n in given)))
             sources = [solved(translated_code(functions()[other].source)) for other in given]
@@ -77,10 +76,10 @@ def exercise_cells(chosen: Sequence[str]) -> Iterator[NotebookNode]:
         yield from editions.exercise_cells(functions()[name], "graded")
 
 
-def supplied(names: Sequence[str], chosen: Sequence[str]) -> list[str]:
-    """The textbook functions that these exercises build on, other than the chosen exercises."""
+def supplied_for(exercise_name: str, chosen: Sequence[str]) -> list[str]:
+    """The textbook functions that an exercise builds on, other than the chosen exercises."""
     found: set[str] = set()
-    waiting = [other for name in names for other in [*called_by(name), *offered_for(name)]]
+    waiting = [*called_by(exercise_name), *offered_for(exercise_name)]
     while waiting:
         if (name := waiting.pop()) not in found and name not in chosen:
             found.add(name)
@@ -95,7 +94,7 @@ def called_by(name: str) -> list[str]:
 
 
 def offered_for(name: str) -> list[str]:
-    """The earlier functions that an exercise's cases pass to it, or its outline calls for."""
+    """The earlier functions that are arguments in an exercise's cases, or named in its texts."""
     words = re.findall(r"`(\w+)", f"{passages()[name].text} {exercise(name).hints[-1]}")
     allowed = set(before(name)) - set(exercise(name).answered_by)
     return [other for other in [*bank(name).passes, *words] if other in allowed]

@@ -31,7 +31,7 @@ def with_problems(cells: list[NotebookNode], lesson: str, setup: str) -> list[No
 
 
 def for_credit(chosen: list[Kind], points: float, setup: str) -> Iterator[NotebookNode]:
-    """The cells of some problems. A student may begin here, so the first has the `setup` code.
+    """The cells of some problems. A student may begin here, so the id's cell has the `setup` code.
 
     To nbgrader, the cell of a problem's answers is a manually graded answer with its points.
     """
@@ -44,19 +44,16 @@ def for_credit(chosen: list[Kind], points: float, setup: str) -> Iterator[Notebo
         yield new_code_cell(
             f'from autograder import my_answers, my_problem\n\nmy_problem("{kind.name}")'
         )
-        yield new_code_cell(blanks(kind), metadata={"nbgrader": marks})
+        yield new_code_cell(blank_answers(kind), metadata={"nbgrader": marks})
 
 
 def points_each(lesson: str, count: int) -> float:
-    """The points of one problem, in halves.
-
-    All the problems carry about half the exercises' total.
-    """
+    """The points of one problem, in halves. Together they are about half the exercises' points."""
     return max(1, round(sum(exercise(name).points for name in exercises(lesson)) / count)) / 2
 
 
 @cache
-def blanks(kind: Kind) -> str:
+def blank_answers(kind: Kind) -> str:
     """The call of `my_answers` that a student fills in."""
     lines = [f"    {letter(k)}=...,\n" for k in range(len(kind.problem(0).questions))]
     return f'my_answers(\n    "{kind.name}",\n{"".join(lines)})'

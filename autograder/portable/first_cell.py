@@ -1,4 +1,4 @@
-"""A notebook's first cell, and the script in a zip that it looks for."""
+"""A notebook's first cell, and the script that the cell looks for in a zip."""
 
 import json
 import re
@@ -34,12 +34,11 @@ def set_up(script={script}):
 
 
 set_up()"""
-"""The cell's code. With no zip, as in a course's source or under nbgrader, it uses the installed
-cartlib."""
+"""The cell's code. With no zip, as in a course's source, the installed cartlib is used."""
 
 
-def script_of(lesson: str, is_graded: bool) -> str:
-    """The script's path in a zip. A first cell knows its zip by this path, not by its name."""
+def script_path(lesson: str, is_graded: bool) -> str:
+    """The script's path in a zip. A first cell knows its zip by this path, under any name."""
     return f"autograder/start/{'graded' if is_graded else 'learn'}_{lesson}.py"
 
 
@@ -50,10 +49,10 @@ def first_cell(lesson: str, is_graded: bool) -> NotebookNode:
     installed = _("{zip} is not here, so the installed cartlib is used.")
     source = CELL.format(
         comment=comment.format(zip=name),
-        script=quoted(script_of(lesson, is_graded)),
-        other=quoted("\n" + _("This is another zip: ")),
-        missing=quoted(missing.format(zip=name)),
-        installed=quoted(installed.format(zip=name)),
+        script=as_literal(script_path(lesson, is_graded)),
+        other=as_literal("\n" + _("This is another zip: ")),
+        missing=as_literal(missing.format(zip=name)),
+        installed=as_literal(installed.format(zip=name)),
     )
     return new_code_cell(source, id="set_up")
 
@@ -61,9 +60,9 @@ def first_cell(lesson: str, is_graded: bool) -> NotebookNode:
 def write_script(folder: Path, lesson: str, is_graded: bool, requirements: list[str]) -> None:
     """Write the script that a notebook's first cell runs into a handout's folder."""
     source = Path(__file__).with_name("kernel_setup.py").read_text(encoding="utf-8")
-    call = f"set_up(folder, {requirements!r})"
-    storage.write(folder / script_of(lesson, is_graded), f"{translated_code(source)}\n\n{call}\n")
+    call = f"set_up_kernel(folder, {requirements!r})"  # The cell supplies `folder`.
+    storage.write(folder / script_path(lesson, is_graded), f"{translated_code(source)}\n\n{call}\n")
 
 
-def quoted(text: str) -> str:
+def as_literal(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)

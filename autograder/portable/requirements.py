@@ -1,4 +1,4 @@
-"""The packages that a notebook needs while it runs, which are far fewer than cartlib's own.
+"""The packages that a notebook needs while it runs, far fewer than cartlib's dependencies.
 
 NEEDS declares what each part of cartlib needs, and a notebook's imports choose the parts.
 """
@@ -63,7 +63,7 @@ def for_kernel(modules: set[str]) -> list[str]:
         if name in IN_A_KERNEL:
             lines.append(name + IN_A_KERNEL[name])
         else:
-            lines += [str(r) for r in cartlibs_own() if name_of(r) == name] or [name]
+            lines += [str(r) for r in cartlib_dependencies() if package_name(r) == name] or [name]
     return lines
 
 
@@ -73,9 +73,9 @@ def for_gradescope(folder: Path) -> list[str]:
     Another NumPy might draw other cases. `folder` is the assignment's source.
     """
     listed = listed_in(folder / "requirements.txt")
-    known = {name_of(r) for r in [*cartlibs_own(), *map(Requirement, listed)]}
+    known = {package_name(r) for r in [*cartlib_dependencies(), *map(Requirement, listed)]}
     others = map(Requirement, sorted(providers_of(imported_in(folder)) - known))
-    return [*map(pinned, [*cartlibs_own(), *others]), *listed]
+    return [*map(at_installed_version, [*cartlib_dependencies(), *others]), *listed]
 
 
 def listed_in(path: Path) -> list[str]:
@@ -100,25 +100,25 @@ def providers() -> Mapping[str, list[str]]:
 
 
 def is_public(package: str) -> bool:
-    """Did the package come from the registry? The name of a package from a folder or a URL may be a
-    stranger's there.
+    """Was the package installed from a registry?
 
-    conda records the folder that a package was built in, so its packages count as public.
+    If it came from a folder or a URL, a stranger's package on PyPI may have the same name. conda
+    records a folder for each of its packages, but they are public.
     """
     read = metadata.distribution(package).read_text
     return not read("direct_url.json") or (read("INSTALLER") or "").strip() == "conda"
 
 
-def cartlibs_own() -> list[Requirement]:
+def cartlib_dependencies() -> list[Requirement]:
     """The dependencies in pyproject.toml."""
     return [Requirement(line) for line in metadata.requires("cartlib") or []]
 
 
-def name_of(requirement: Requirement) -> str:
+def package_name(requirement: Requirement) -> str:
     return canonicalize_name(requirement.name)
 
 
-def pinned(requirement: Requirement) -> str:
+def at_installed_version(requirement: Requirement) -> str:
     with suppress(metadata.PackageNotFoundError):  # A package for Linux alone is missing elsewhere.
         version = Version(metadata.version(requirement.name)).public
         requirement.specifier = SpecifierSet(f"=={version}")

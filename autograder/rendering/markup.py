@@ -48,7 +48,12 @@ def line(text: str) -> Markup:
     return Markup(rendered(PARSER.renderInline, text, {}))
 
 
-def rendered(render: Callable[[str, dict], str], text: str, pictures: Mapping[str, str]) -> str:
+def rendered(
+    render: Callable[[str, dict], str],
+    text: str,
+    pictures: Mapping[str, str],
+    write_formula: Callable[[re.Match[str]], str] = formulas.as_html,
+) -> str:
     """Formulas are set aside first, or Markdown would act on their `|`, `*` and `_`."""
     stamp, found = f"f{storage.digest(text)}n", []
 
@@ -60,6 +65,7 @@ def rendered(render: Callable[[str, dict], str], text: str, pictures: Mapping[st
 
     stand_in = re.compile(rf"{stamp}(\d+)e")
     context = {"pictures": dict(pictures), "stand_in": stand_in, "formulas": found}
+    context["write_formula"] = write_formula
     page = render(formulas.FORMULA.sub(set_aside, text), context)
     page = stand_in.sub(lambda match: html.escape(found[int(match[1])][0]), page)  # In code.
     return CLEANER.clean(page).strip().replace("\n", "&#10;")
@@ -90,7 +96,9 @@ def read_tag(state: StateInline, silent: bool) -> bool:
 
 def write_text(_renderer: Any, tokens: Sequence[Token], i: int, _options: Any, context: Any) -> str:
     text, found = html.escape(tokens[i].content), context["formulas"]
-    return context["stand_in"].sub(lambda match: formulas.as_html(found[int(match[1])]), text)
+    return context["stand_in"].sub(
+        lambda match: context["write_formula"](found[int(match[1])]), text
+    )
 
 
 def write_picture(

@@ -2,9 +2,11 @@
 
 | Part | Runs | Job |
 |---|---|---|
-| `course`, `assignment` | building | What goes on the learners' site, and on a class's |
-| `slots`, `ahead`, `pages`, `prose` | building | From a notebook to its page |
-| `libraries`, `bundle` | building | The pinned JavaScript, and Python with our packages |
+| `course`, `assignment` | in the build | What goes on the learners' site, and on a class's |
+| `slots`, `ahead`, `reach` | in the build | Each cell's role, its results, and its needs |
+| `pages`, `prose`, `sketches`, `words` | in the build | The pages, their pictures and their texts |
+| `libraries`, `pins`, `bundle` | in the build | The JavaScript, and Python with our packages |
+| `cache`, `folder` | in the build | Keeping slow results, and writing the site's folder |
 | `browser/` | in Pyodide | All the logic: checking, marking, running cells, notebooks |
-| `static/` | in the page | The editors, the storage, and ending a Python that does not end |
+| `static/` | in the page | The editors, the storage, and stopping code that never ends |
 """

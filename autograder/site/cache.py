@@ -14,13 +14,23 @@ from cartlib.i18n import get_language, set_language
 
 Result = TypeVar("Result")
 
-FOLDER = user_cache_path("cartlib") / "site"
 MAX_SIZE = "500M"
 
 
-def each(function: Callable[..., Result], calls: Sequence[tuple], label: str) -> list[Result]:
-    """The function's result for each tuple of arguments, in the current language."""
-    kept = Memory(FOLDER, verbose=0).cache(in_language)
+def disk_cache() -> Memory:
+    return Memory(user_cache_path("cartlib") / "site", verbose=0)
+
+
+def trim_cache() -> None:
+    disk_cache().reduce_size(MAX_SIZE)
+
+
+def cached_map(function: Callable[..., Result], calls: Sequence[tuple], label: str) -> list[Result]:
+    """The function's result for each tuple of arguments. `label` names the progress bar.
+
+    A result is kept until the language or any of cartlib's code changes.
+    """
+    kept = disk_cache().cache(call_in_language)
     wanted = [(function, arguments, get_language(), code_digest()) for arguments in calls]
     missing = [call for call in wanted if not kept.check_call_in_cache(*call)]
     workers = Parallel(-1 if len(missing) > 1 else 1, return_as="generator_unordered")
@@ -33,10 +43,6 @@ def each(function: Callable[..., Result], calls: Sequence[tuple], label: str) ->
     return [kept(*call) for call in wanted]
 
 
-def in_language(function: Callable[..., Any], arguments: tuple, language: str, _code: str) -> Any:
+def call_in_language(function: Callable, arguments: tuple, language: str, _code: str) -> Any:
     set_language(language)
     return function(*arguments)
-
-
-def trim() -> None:
-    Memory(FOLDER, verbose=0).reduce_size(MAX_SIZE)

@@ -17,10 +17,10 @@ def site(
     ] = "",
 ) -> None:
     """Write the course as a website that needs only a plain file server."""
-    from autograder.site.course import write_course
+    from autograder.site.course import write_course_site
 
     set_language(lang.value if lang else "en")
-    write_course(folder, other=other)
+    write_course_site(folder, other=other)
     say_how_to_serve(folder)
 
 

@@ -1,4 +1,4 @@
-// What Deno runs when a site is built. It starts Python as a page does, on the files of a bundle,
+// Deno runs this script when a site is built. It starts Python from a bundle, as a page does,
 // and prints the bytecode of every module that was loaded: see bundle.py.
 
 import { createRequire } from "node:module";

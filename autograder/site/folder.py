@@ -14,17 +14,17 @@ LISTING = ".cartlib-site.json"
 """The names of the files that the last build wrote."""
 
 
-class Files(dict[str, bytes]):
+class SiteFiles(dict[str, bytes]):
     """A site's files, by their paths within the site."""
 
     def add(self, folder: str, content: bytes, suffix: str) -> str:
-        """Name a file by its content, so that no browser can hold a stale copy. Gives its path."""
+        """Name a file by its content, so that no browser holds a stale copy. Returns its path."""
         path = f"{folder}/{storage.digest(content)[:16]}{suffix}"
         self[path] = content
         return path
 
     def add_data(self, data: Any) -> str:
-        return self.add("data", packed(data), ".json.gz")
+        return self.add("data", gzipped_json(data), ".json.gz")
 
     def write(self, folder: Path) -> None:
         """The pages come last, so that a page never names a file that is not yet there."""
@@ -45,7 +45,7 @@ def write_listing(folder: Path, names: set[str]) -> None:
 
 
 def earlier_files(folder: Path) -> set[str]:
-    """The files that an earlier build wrote. A folder with another site's front page is refused."""
+    """The files that an earlier build wrote. A folder with someone else's pages is refused."""
     with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
         names = json.loads((folder / LISTING).read_bytes())["files"]
         return {
@@ -57,5 +57,5 @@ def earlier_files(folder: Path) -> set[str]:
     return set()
 
 
-def packed(data: Any) -> bytes:
+def gzipped_json(data: Any) -> bytes:
     return gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)

@@ -3,13 +3,13 @@
 import gc
 import sys
 import sysconfig
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, wraps
 from pathlib import Path
 from traceback import walk_stack
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from autograder.judge.shipping import CORE
@@ -19,35 +19,43 @@ from autograder.syllabus import AUTOGRADER, LIBRARY, exercises
 IN_BROWSER = f"{CORE} textbook draw graphics datasets.py"
 """The parts of cartlib that a site carries. The other parts need numba or pandas."""
 AT_HAND = ("numpy", "autograder", "my_cartlib", "__future__")
-NAMES = {"sklearn": "scikit-learn", "PIL": "pillow"}
+INSTALLED_AS = {"sklearn": "scikit-learn", "PIL": "pillow"}
 
 
-def lack_of(module: str, local: Collection[str] = ()) -> str:
-    """The package that the browser would need to import a module, or a name from one, if any."""
+def missing_for_import(module: str, beside: Iterable[str] = ()) -> str:
+    """The package that the browser would need to import a dotted name, or "".
+
+    `beside` has the paths of the files beside the notebook.
+    """
     top, _dot, rest = module.partition(".")
     if top == "cartlib":
         part = rest.partition(".")[0]
         is_module = bool(part) and ((LIBRARY / part).is_dir() or (LIBRARY / f"{part}.py").exists())
-        return lack_in_library(part) if is_module else ""
-    is_at_hand = top in sys.stdlib_module_names or top in AT_HAND or top in local
-    return "" if is_at_hand else NAMES.get(top, top)
+        return missing_for_cartlib(part) if is_module else ""
+    is_at_hand = top in sys.stdlib_module_names or top in AT_HAND or top in modules_among(beside)
+    return "" if is_at_hand else INSTALLED_AS.get(top, top)
 
 
-def lack_in_library(part: str) -> str:
+def modules_among(paths: Iterable[str]) -> set[str]:
+    """The names by which a notebook could import the files and folders beside it."""
+    return {Path(path).parts[0].removesuffix(".py") for path in paths}
+
+
+def missing_for_cartlib(part: str) -> str:
     if {part, f"{part}.py"} & set(IN_BROWSER.split()):
         return ""
     return "numba" if part in ("estimators", "engine") else "pandas"
 
 
 @cache
-def lack_in_file(file: str) -> str:
+def missing_for_file(file: str) -> str:
     """The package that a file of code belongs to, unless the browser has that code."""
     path = Path(file)
     if path.is_relative_to(LIBRARY):
-        return lack_in_library(path.relative_to(LIBRARY).parts[0])
+        return missing_for_cartlib(path.relative_to(LIBRARY).parts[0])
     for folder in ("site-packages", "dist-packages", Path(sysconfig.get_path("purelib")).name):
         if folder in path.parts and not path.is_relative_to(AUTOGRADER):
-            return lack_of(path.parts[path.parts.index(folder) + 1].removesuffix(".py"))
+            return missing_for_import(path.parts[path.parts.index(folder) + 1].removesuffix(".py"))
     return ""
 
 
@@ -55,35 +63,31 @@ def lack_in_file(file: str) -> str:
 class Trace:
     """A record of some code's run, up to its first use of a package that the browser lacks."""
 
-    lack: str = ""
+    missing: str = ""
+    """The name of that package."""
     names: set[str] = field(default_factory=set)
     """The names in the cells' code that ran."""
-    calls: set[str] = field(default_factory=set)
-    """The textbook's functions that ran."""
-
-    @property
-    def exercises(self) -> set[str]:
-        return self.calls.intersection(exercises())
+    exercises: set[str] = field(default_factory=set)
+    """The exercises whose textbook functions ran."""
 
 
 @contextmanager
 def traced() -> Iterator[Trace]:
-    trace, seen, earlier = Trace(), set(), sys.gettrace()
+    trace, earlier, names = Trace(), sys.gettrace(), set(exercises())
+    seen: dict[int, CodeType] = {}  # Each object is kept, or another might get the same id.
 
     def watch(frame: FrameType, _event: str, _argument: Any) -> None:
         if id(code := frame.f_code) in seen:
             return
-        seen.add(id(code))
-        kept.append(code)  # Or another code object might get the same id.
+        seen[id(code)] = code
         if code.co_filename == CELL_FILE:
             trace.names.update(code.co_names)
-        elif (lack := lack_in_file(code.co_filename)) and not is_import_hook(frame):
-            trace.lack = trace.lack or lack
+        elif (missing := missing_for_file(code.co_filename)) and not is_import_hook(frame):
+            trace.missing = trace.missing or missing
             sys.settrace(None)
-        elif Path(code.co_filename).parent == LIBRARY / "textbook":
-            trace.calls.add(code.co_name)
+        elif code.co_name in names and Path(code.co_filename).parent == LIBRARY / "textbook":
+            trace.exercises.add(code.co_name)
 
-    kept: list[Any] = []
     gc.disable()  # The collector would run other packages' finalisers at any moment.
     sys.settrace(watch)
     try:
@@ -94,12 +98,12 @@ def traced() -> Iterator[Trace]:
 
 
 def is_import_hook(frame: FrameType) -> bool:
-    """Some installed packages are asked about every import."""
+    """Python asks some installed packages about every import, which is no use of them."""
     return any(caller.f_code.co_name == "_find_spec" for caller, _line in walk_stack(frame))
 
 
 def untraced(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Decorates a function that the browser has a substitute for, so that it is not traced."""
+    """The function, hidden from `traced`, because the browser has a substitute for it."""
 
     @wraps(function)
     def call(*arguments: Any, **options: Any) -> Any:

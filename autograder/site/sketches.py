@@ -7,33 +7,33 @@ from autograder.judge.worker.values import decode, encode
 from autograder.problems.problem import Sketch, Statement
 from autograder.problems.variants import variant_digest
 from autograder.site import ahead, reach
-from autograder.site.cache import each
-from autograder.site.folder import Files, packed
+from autograder.site.cache import cached_map
+from autograder.site.folder import SiteFiles, gzipped_json
 from cartlib.i18n import _
 
 BATCH = 25
 
 
-def draw_ahead(statements: Iterable[Statement], files: Files) -> list[str]:
-    """Add the pictures that need matplotlib to a site. Gives their functions' names."""
+def add_sketches(statements: Iterable[Statement], files: SiteFiles) -> list[str]:
+    """Add the pictures that need matplotlib to a site. Returns their functions' names."""
     sketches = [statement.sketch for statement in statements]
     samples = {sketch.function: sketch for sketch in sketches}
-    names = [name for name, sketch in samples.items() if needs_drawing(sketch)]
+    names = [name for name, sketch in samples.items() if needs_matplotlib(sketch)]
     stored = [encode(sketch) for sketch in sketches if sketch.function in names]
     different = list({variant_digest(sketch): sketch for sketch in stored}.values())
     batches = [(different[k : k + BATCH],) for k in range(0, len(different), BATCH)]
-    for batch in each(drawn, batches, _("Drawing the problems")):
+    for batch in cached_map(draw_sketches, batches, _("Drawing the problems")):
         files |= batch
     return names
 
 
-def needs_drawing(sketch: Sketch) -> bool:
+def needs_matplotlib(sketch: Sketch) -> bool:
     with ahead.as_on_site(), reach.traced() as trace:
         sketch.draw()
-    return bool(trace.lack)
+    return bool(trace.missing)
 
 
-def drawn(sketches: list[Any]) -> dict[str, bytes]:
+def draw_sketches(sketches: list[Any]) -> dict[str, bytes]:
     return {
-        f"sketches/{variant_digest(s)}.json.gz": packed(decode(s).draw().html) for s in sketches
+        f"sketches/{variant_digest(s)}.json.gz": gzipped_json(decode(s).draw().html) for s in sketches
     }

@@ -1,9 +1,9 @@
-"""Telling what part each cell of a notebook plays on its page."""
+"""Giving each cell of a notebook its role on the page, and its key in a reader's stored work."""
 
 import json
 import re
-from collections.abc import Iterator
 from functools import cache
+from itertools import count
 from typing import Any
 
 from nbformat import NotebookNode
@@ -20,7 +20,7 @@ PRACTICE = re.compile(r'^practice\("(\w+)"\)$', re.MULTILINE)
 LETTER = re.compile(r"\b([a-z])=")
 
 
-def slots_of(notebook: NotebookNode) -> list[Slot]:
+def page_slots(notebook: NotebookNode) -> list[Slot]:
     """`notebook` is a learner's edition or a handout."""
     cells = json.loads(json.dumps(notebook.cells))
     checks = filter(None, (CHECK.fullmatch(cell["source"].strip()) for cell in cells))
@@ -32,9 +32,9 @@ def slots_of(notebook: NotebookNode) -> list[Slot]:
             slots[k - 1].role = "unseen"
     taken: set[str] = set()
     for slot in slots:
-        if slot.key:
-            slot.key = next(key for key in numbered(slot.key) if key not in taken)
-            taken.add(slot.key)
+        if slot.key and slot.key in taken:
+            slot.key = next(key for n in count(2) if (key := f"{slot.key}-{n}") not in taken)
+        taken.add(slot.key)
         if slot.role in ("exercise", "written") and "nbgrader" not in slot.cell["metadata"]:
             slot.cell["id"] = slot.key  # So a downloaded notebook loads into a rebuilt site.
     return slots
@@ -46,7 +46,7 @@ def slot_of(cell: dict[str, Any], checked: set[str]) -> Slot:
     if cell["cell_type"] != "code":
         if about.get("solution") or source == editions.answer_prompt():
             return Slot(cell, "written", f"written-{label or 'answer'}")
-        return Slot(cell, "unseen" if source in about_jupyter(get_language()) else "prose")
+        return Slot(cell, "unseen" if source in jupyter_only_prose(get_language()) else "prose")
     defined = re.match(r"def (\w+)", source)
     if defined and defined[1] in checked and "raise NotImplementedError" in source:
         return Slot(cell, "exercise", f"exercise-{defined[1]}", defined[1])
@@ -69,14 +69,8 @@ def slot_of(cell: dict[str, Any], checked: set[str]) -> Slot:
     return Slot(cell, "code", f"code-{storage.digest(source)[:8]}")
 
 
-def numbered(key: str) -> Iterator[str]:
-    yield key
-    yield from (f"{key}-{k}" for k in range(2, 10**6))
-
-
 @cache
-def about_jupyter(_language: str) -> set[str]:
-    """The lessons' prose that is for one edition alone, and tells which keys to press in
-    Jupyter."""
-    cells = [cell for lesson in LESSONS for cell in editions.translated(lesson)]
+def jupyter_only_prose(_language: str) -> set[str]:
+    """The lessons' cells that are marked `only=`. They tell which keys to press in Jupyter."""
+    cells = [cell for lesson in LESSONS for cell in editions.translated_cells(lesson)]
     return {cell.source.strip() for cell in cells if "only" in cell.metadata}

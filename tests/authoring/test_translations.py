@@ -35,7 +35,7 @@ def test_every_message_is_translated_and_no_translation_is_left_over():
 
 @pytest.mark.parametrize("lesson", [*LESSONS, "homework"])
 def test_all_prose_is_translated_and_none_is_left_over(lesson):
-    blocks = editions.prose(editions.SOURCES / "zh" / f"{lesson}.md")
+    blocks = editions.translation_blocks(editions.SOURCES / "zh" / f"{lesson}.md")
     assert {stamp for stamp, text in blocks.items() if text} == set(english_prose(lesson))
 
 

@@ -99,7 +99,7 @@ def test_the_menus_are_a_learners_in_the_lessons_language_and_an_instructor_keep
 ):
     for language in ("zh", "en"):
         set_language(language)
-        text = "".join(cell.source for cell in editions.translated("01_reading_a_tree"))
+        text = "".join(cell.source for cell in editions.translated_cells("01_reading_a_tree"))
         menu, item = re.search(r"\*(\w+) → (.+?)\*", text).groups()
         with serving(tmp_path, *LEARN, "--lang", language) as address:
             page.goto(address)

@@ -1,7 +1,7 @@
 import pytest
 from filelock import FileLock
 
-from autograder.site.course import write_course
+from autograder.site.course import write_course_site
 from cartlib import set_language
 from tests.site.reader import Reader, served
 
@@ -14,7 +14,7 @@ def course_address(tmp_path_factory, worker_id):
     with FileLock(folder.with_suffix(".lock")):
         if not (folder / "index.html").exists():
             set_language("en")
-            write_course(folder, pool_size=3)
+            write_course_site(folder, pool_size=3)
     with served(folder) as address:
         yield address
 

@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 from autograder.site import cache, libraries
 from autograder.syllabus import functions, solved
 
-AXE = ("4.14.1", "axe.min.js", "4355853a82ac051ce5400373c20e9685462248c9e43959b83d345be37ebefbcd")
+AXE = {"axe-core": ("4.14.1", "axe.min.js")}
+AXE_HASH = "46049dc5bdee412ff559ffb0f58537c1cbd36140184399aac407f1d86f18d5e7"
 PATIENCE = 240_000
 PHONE = {"width": 375, "height": 740}
 
@@ -105,7 +106,7 @@ class Reader:
 
     def barriers(self):
         """What axe-core finds wrong with the page as it is now, and whether it scrolls sideways."""
-        axe = cache.each(libraries.download, [({"axe-core": AXE},)], "axe")[0]["axe-core"]
+        axe = cache.disk_cache().cache(libraries.fetch_from_npm)(AXE, AXE_HASH)["axe-core"]
         self.page.evaluate(axe["axe.min.js"].decode())
         found = self.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
         barriers = [(fault["id"], fault["nodes"][0]["html"][:200]) for fault in found]

@@ -10,7 +10,7 @@ from autograder.classroom.course import Course
 from autograder.classroom.problem_pools import pool_file, read_pool
 from autograder.exercises import exercise
 from autograder.problems.display import letter
-from autograder.site.bundle import joined
+from autograder.site.bundle import join_files
 from autograder.syllabus import exercises
 from tests.classroom.asking import edit_source, insert_after, part
 from tests.classroom.school import FULL, LESSON, POINTS, School, new_cell
@@ -124,8 +124,8 @@ def test_a_homework_from_several_lessons(visit, tmp_path):
 @pytest.mark.slow
 def test_a_site_is_searched_for_secrets_even_inside_its_bundle(tmp_path, monkeypatch):
     school = School.founded(tmp_path / "course")
-    bundle = gzip.compress(joined({"files/notes.py": solution("find_category_split").encode()}))
-    monkeypatch.setattr("autograder.site.assignment.site_of", lambda *_: {"python/a.gz": bundle})
+    bundle = gzip.compress(join_files({"files/notes.py": solution("find_category_split").encode()}))
+    monkeypatch.setattr("autograder.site.assignment.class_site", lambda *_: {"python/a.gz": bundle})
     done = school.run("release", LESSON, "--site")
     assert done.exit_code == 2 and "python/files/notes.py" in done.output
     assert not list(school.root.glob("release/*"))

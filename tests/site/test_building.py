@@ -14,24 +14,24 @@ from autograder.cli import app
 from autograder.errors import UserError
 from autograder.notebooks import editions
 from autograder.site.ahead import run_ahead
-from autograder.site.browser.notebooks import Slot, filled, work_in
-from autograder.site.browser.steps import needed
-from autograder.site.folder import Files
-from autograder.site.slots import slots_of
+from autograder.site.browser.notebooks import Slot, filled_notebook, work_in
+from autograder.site.browser.steps import steps_needed
+from autograder.site.folder import SiteFiles
+from autograder.site.slots import page_slots
 from autograder.syllabus import LESSONS, exercises
 
 NOTEBOOK = editions.notebook("03_gini", "learner")
-SLOTS = slots_of(NOTEBOOK)
+SLOTS = page_slots(NOTEBOOK)
 TEXTS = st.text(st.characters(exclude_categories=["Cs"]), min_size=1).map(str.strip).filter(bool)
 
 
 def as_file(work, slots=SLOTS):
-    return json.dumps(filled(slots, NOTEBOOK.metadata, work)).encode()
+    return json.dumps(filled_notebook(slots, NOTEBOOK.metadata, work)).encode()
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_every_exercise_and_question_of_a_lesson_gets_its_box(lesson):
-    slots = slots_of(editions.notebook(lesson, "learner"))
+    slots = page_slots(editions.notebook(lesson, "learner"))
 
     def names(role):
         return [slot.name for slot in slots if slot.role == role]
@@ -94,19 +94,19 @@ def test_a_statement_is_live_only_if_the_browser_can_run_it():
         "print(rng.random())",
         "print(frame.shape)",
     ]
-    run = run_ahead(slots_of(new_notebook(cells=list(map(new_code_cell, cells)))), {})
+    run = run_ahead(page_slots(new_notebook(cells=list(map(new_code_cell, cells)))), {})
     tree, number, shape = run.shown
-    assert (tree.lack, number.lack, shape.lack) == ("", "", "pandas")
+    assert (tree.missing, number.missing, shape.missing) == ("", "", "pandas")
     assert "grow_tree" in tree.uses and not number.uses
-    assert [run.steps[k].cell for k in needed(run.steps, [], [tree.step])] == [0, 1, 3, 3]
+    assert [run.steps[k].cell for k in steps_needed(run.steps, [], [tree.step])] == [0, 1, 3, 3]
     rng = next(step for step in run.steps if step.cell == 2).stored_values()["rng"]
     assert number.outputs == [{"text": f"{rng.random()}\n"}]  # It has moved on by three.
 
 
 def test_a_rebuild_removes_only_its_own_files(tmp_path):
-    Files({"index.html": b"old", "data/old": b""}).write(tmp_path)
+    SiteFiles({"index.html": b"old", "data/old": b""}).write(tmp_path)
     (tmp_path / "CNAME").touch()
-    Files({"index.html": b"new"}).write(tmp_path)
+    SiteFiles({"index.html": b"new"}).write(tmp_path)
     assert {path.name for path in tmp_path.glob("[!.]*")} == {"CNAME", "index.html"}
 
 

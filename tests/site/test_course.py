@@ -13,7 +13,7 @@ from autograder.cli import app
 from autograder.exercises import kinds
 from autograder.judge.reading.program import Program
 from autograder.learner.checking import check_exercise
-from autograder.site.course import write_course
+from autograder.site.course import write_course_site
 from autograder.syllabus import LESSONS, exercises
 from cartlib import set_language
 from tests.site.reader import PATIENCE, PHONE, served, solution
@@ -181,12 +181,12 @@ def test_axe_finds_no_barrier(reader):
 
 def test_the_chinese_site_and_a_rebuild(visit, tmp_path):
     set_language("zh")
-    write_course(tmp_path / "site", ["01_reading_a_tree"], pool_size=2)
+    write_course_site(tmp_path / "site", ["01_reading_a_tree"], pool_size=2)
     with served(tmp_path / "site") as address:
         reader = visit(address).open("01_reading_a_tree")
         wrong = "def count_leaves(node):\n    return 1"
         message = check_exercise(Program([wrong]), "count_leaves", None).message
         assert message.split()[-1].replace("`", "") in reader.check("count_leaves", wrong, "检查")
         assert reader.barriers() == []
-        write_course(tmp_path / "site", ["01_reading_a_tree"], pool_size=1)
+        write_course_site(tmp_path / "site", ["01_reading_a_tree"], pool_size=1)
         assert reader.open("01_reading_a_tree").text("#exercise-count_leaves") == wrong

@@ -30,7 +30,7 @@ def compose(course: Course, name: str, chosen: list[str], problems: list[str]) -
         if name.casefold() in map(str.casefold, taken) or course.notebook("source", name).exists():
             text = _("The course already has an assignment called {name}. Choose another name.")
             raise UserError(text.format(name=name))
-        notebook = homework.notebook(name, chosen, problems)
+        notebook = homework.homework_notebook(name, chosen, problems)
         storage.write(course.notebook("source", name), nbformat.writes(notebook))
         student_version(course, name)
 
@@ -79,7 +79,7 @@ def catalogue() -> Iterator[tuple[str, list[str], list[str]]]:
     passages, entry = homework.passages(), _("{name} ({minutes} min)")
     for lesson in LESSONS:
         yield (
-            editions.title(lesson),
+            editions.lesson_title(lesson),
             [entry.format(name=name, minutes=passages[name].minutes) for name in exercises(lesson)],
             [entry.format(name=name, minutes=homework.PROBLEM_MINUTES) for name in kinds(lesson)],
         )

@@ -1,4 +1,5 @@
 """The code that runs in the browser's Python.
 
-The build shares `notebooks`, `outputs` and `steps`.
+`start.py` loads and adapts our packages, and `requests.py` answers the page. The build also uses
+`notebooks`, `outputs` and `steps`.
 """

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -9,10 +10,8 @@ from typing import Any
 
 import numpy as np
 
-import cartlib
 from autograder import exercise_data
 from autograder.judge import report
-from autograder.judge.bank import Bank, Question
 from autograder.judge.reading.student_code import Code
 from autograder.judge.running import runner
 from autograder.judge.running.shortfalls import lack_in
@@ -22,52 +21,41 @@ from autograder.learner import checking
 from autograder.problems import variants
 from autograder.problems.problem import Sketch
 from autograder.site.browser import jobs
-from autograder.site.browser.absent import NotInBrowser
 from autograder.site.browser.host import HOST
 from autograder.site.browser.shell import HTML
 from cartlib import i18n
 from cartlib.graphics import svg
 from cartlib.i18n import _
 
-FILES = Path("/files")
-"""The data and the modules that an instructor put beside a notebook."""
+BESIDE = "/files"
+"""The folder of the data and the modules that an instructor put beside a notebook."""
 
 
-def replace(owner: Any, **replacements: Any) -> None:
-    """Fails if a name is not there, so that a renaming elsewhere cannot go unnoticed."""
+def substitute(owner: Any, **replacements: Any) -> None:
+    """Fails if a name is not there, so that a renaming elsewhere stops the build."""
     for name, replacement in replacements.items():
         getattr(owner, name)
         setattr(owner, name, replacement)
 
 
 def adapt() -> None:
-    prepared = json.loads(Path(cartlib.__file__).parents[1].joinpath("prepared.json").read_bytes())
-    replace(i18n, translations=lambda _language: prepared["translations"])
-    cartlib.set_language(prepared["language"])
-    replace(svg, with_font=lambda markup: markup)  # The reader's own Chinese font serves.
-    replace(runner, execute=jobs.execute)
-    replace(checking, Judge=BrowserJudge)
-    replace(report, picture=without_matplotlib(report.picture))
-    replace(np, bincount=narrowing(np.bincount))
-    FILES.mkdir(exist_ok=True)
-    sys.path.append(str(FILES))
-
-
-def use(banks: dict[str, str], questions: dict[str, Question], drawn_ahead: list[str]) -> None:
-    """Take banks and questions from the site's files, unless a handout's package has them."""
-
-    @cache
-    def bank(name: str) -> Bank:
-        return decode(HOST.read(banks[name]))
-
-    def draw(sketch: Sketch, here: Any = Sketch.draw) -> Any:
-        if sketch.function not in drawn_ahead:
-            return here(sketch)
-        return HTML(HOST.read(f"sketches/{variants.variant_digest(encode(sketch))}.json.gz"))
-
-    replace(Sketch, draw=draw)
-    if not exercise_data.is_handout():
-        replace(exercise_data, bank=bank, checkable=lambda: list(banks), question=questions.get)
+    prepared = json.loads(Path("/course/prepared.json").read_bytes())  # See `bundle.make_bundle`.
+    substitute(i18n, translations=lambda _language: prepared["translations"])
+    i18n.set_language(prepared["language"])
+    substitute(svg, with_font=lambda markup: markup)  # The reader's own Chinese font serves.
+    substitute(runner, execute=jobs.execute_here)
+    substitute(checking, Judge=BrowserJudge)
+    substitute(report, picture=unless_it_needs_matplotlib(report.picture))
+    substitute(Sketch, draw=fetching_sketches(Sketch.draw, prepared["sketches"]))
+    substitute(np, bincount=with_32_bit_labels(np.bincount))
+    if banks := prepared.get("banks"):  # A handout has its banks and questions in its package.
+        substitute(
+            exercise_data,
+            bank=cache(lambda name: decode(HOST.read(banks[name]))),
+            checkable=lambda: list(banks),
+            question=decode(prepared["questions"]).get,
+        )
+    sys.path.append(BESIDE)
 
 
 class BrowserJudge(Judge):
@@ -82,16 +70,27 @@ class BrowserJudge(Judge):
         return verdict.adding(text.format(lack=lack))
 
 
-def without_matplotlib(picture: Any) -> Any:
+def unless_it_needs_matplotlib(picture: Callable) -> Callable:
     def if_possible(example: Any) -> Any:
-        with suppress(NotInBrowser):
+        with suppress(ModuleNotFoundError):
             return picture(example)
 
     return if_possible
 
 
-def narrowing(bincount: Any) -> Any:
-    """A 32-bit NumPy refuses to count 64-bit labels, which is what every case has."""
+def fetching_sketches(draw: Callable, drawn_ahead: list[str]) -> Callable:
+    """`drawn_ahead` names the drawing functions whose pictures are files of the site."""
+
+    def fetch_or_draw(sketch: Sketch) -> Any:
+        if sketch.function not in drawn_ahead:
+            return draw(sketch)
+        return HTML(HOST.read(f"sketches/{variants.variant_digest(encode(sketch))}.json.gz"))
+
+    return fetch_or_draw
+
+
+def with_32_bit_labels(bincount: Callable) -> Callable:
+    """A 32-bit NumPy refuses to count 64-bit labels, and every case has such labels."""
 
     def count(labels: Any, *arguments: Any, **options: Any) -> Any:
         if getattr(labels, "dtype", None) == np.int64:

@@ -22,13 +22,13 @@ class Host:
     download: Callable[[str], Any] = print
     """From a path within the site to its bytes, as a JavaScript array."""
     stopped: dict[str, list[Any]] = field(default_factory=dict)
-    """By its digest, each job that ended an earlier Python: its lines, and the cause."""
+    """By the digest of each job that ended an earlier Python: the job's lines, and the cause."""
 
     def tell(self, **message: Any) -> None:
         self.send(json.dumps(message))
 
     def read(self, path: str) -> Any:
-        """A file of JSON. Some servers have a browser undo the gzip."""
+        """The data in one of the site's .json.gz files. With some servers it arrives unzipped."""
         if not (found := self.download(path)):
             text = _("A file of this site cannot be fetched. Reload the page: your work is saved.")
             raise UserError(text)
@@ -47,6 +47,7 @@ def lay_out_workspace(files: dict[str, str]) -> None:
 
 
 def workspace_changes(files: dict[str, str]) -> dict[str, str]:
+    """The files that are new or have changed since `files` were laid out."""
     paths = [path for path in WORKSPACE.rglob("*") if path.is_file()]
     now = {path.relative_to(WORKSPACE).as_posix(): path.read_text("utf-8") for path in paths}
     return {name: text for name, text in now.items() if files.get(name) != text}

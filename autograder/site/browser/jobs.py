@@ -26,7 +26,7 @@ from autograder.site.browser.host import HOST
 from autograder.syllabus import WITHHELD, functions
 
 SLOWNESS = 3
-"""How many times as long as in a notebook code may take. A phone is slow, and so is WebAssembly."""
+"""The factor on a notebook's time limits. A phone is slow, and so is WebAssembly."""
 HIDDEN = re.compile(
     r"(autograder(?!\.judge\.worker)|cartlib\.(draw|graphics|datasets)|IPython|markdown_it|mdurl)"
     r"(\..*)?"
@@ -34,8 +34,8 @@ HIDDEN = re.compile(
 """The loaded modules that a real worker lacks."""
 
 
-def execute(job: Job) -> tuple[list[bytes], str | None]:
-    """Replaces the judge's `execute`. The job's token is left out, since each try has another."""
+def execute_here(job: Job) -> tuple[list[bytes], str | None]:
+    """Stands in for the judge's `execute`. The digest omits the token, which is new each try."""
     assert job.exercise
     text = json.dumps(job.as_data() | {"token": "", "exercise": job.exercise | {"textbook": {}}})
     digest = storage.digest(text.encode())
@@ -44,14 +44,14 @@ def execute(job: Job) -> tuple[list[bytes], str | None]:
     else:
         HOST.tell(job=digest)
         with as_worker([name for name in functions() if name not in job.exercise["textbook"]]):
-            lines, cause = performed(json.loads(text), job.stages()), None
+            lines, cause = lines_written_by(json.loads(text), job.stages()), None
         HOST.tell(job=None, limit=None)
     outcomes, answers = lines[1 : len(job.steps) + 1], lines[len(job.steps) + 1 :]
     return [line.encode() for line in [*(job.token + each for each in outcomes), *answers]], cause
 
 
-def performed(data: dict[str, Any], stages: list[Stage]) -> list[str]:
-    """The lines that a job writes. The page gets each line, and each stage's limit as it begins."""
+def lines_written_by(data: dict[str, Any], stages: list[Stage]) -> list[str]:
+    """Run a job. The page gets each line at once, and each stage's limit as the stage begins."""
     starts = accumulate((stage.lines for stage in stages), initial=0)
     limits, lines = {start: stage.seconds for start, stage in zip(starts, stages, strict=False)}, []
 
@@ -75,20 +75,20 @@ def as_worker(blanks: list[str]) -> Iterator[None]:
         del sys.modules[name]
     del vars(cartlib)["draw"], vars(cartlib)["graphics"], vars(cartlib)["datasets"]
     for module in ours:
-        vars(module).update({name: blank(name) for name in blanks if name in vars(module)})
+        vars(module).update({name: blank_function(name) for name in blanks if name in vars(module)})
     try:
         yield
     finally:
-        for namespace, as_it_was in shared:
-            namespace.update(as_it_was)
-            for name in namespace.keys() - as_it_was.keys():
+        for namespace, earlier in shared:
+            namespace.update(earlier)
+            for name in namespace.keys() - earlier.keys():
                 del namespace[name]
         sys.meta_path[:] = finders
         sys.modules.update(modules)
 
 
 @cache
-def blank(name: str) -> Any:
+def blank_function(name: str) -> Any:
     """A textbook function with no body. The judge recognises a blank by its module's name."""
     namespace = {"__name__": getattr(cartlib, name).__module__}
     source = f"def {name}(*arguments, **options):\n    {WITHHELD}"

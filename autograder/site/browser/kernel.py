@@ -1,6 +1,6 @@
 """Running a lesson's cells, and the reader's own lines, on the reader's functions.
 
-This changes cartlib for good, so the page gives each such request a Python of its own.
+Doing so changes cartlib for good, so the page gives each such request a Python of its own.
 """
 
 import sys
@@ -16,7 +16,7 @@ import cartlib
 from autograder import own_package
 from autograder.site.browser.host import WORKSPACE
 from autograder.site.browser.outputs import CELL_FILE, Output, Screen, as_output
-from autograder.site.browser.steps import PageStep, needed, words_in
+from autograder.site.browser.steps import PageStep, steps_needed, words_in
 from autograder.syllabus import functions
 from cartlib.i18n import _
 
@@ -40,7 +40,7 @@ def install_own_functions() -> None:
                 setattr(module, name, function)
 
 
-def perform(step: PageStep, namespace: dict[str, Any]) -> list[Output]:
+def run_step(step: PageStep, namespace: dict[str, Any]) -> list[Output]:
     screen = Screen(as_output)
     try:
         if step.kind == "stored":
@@ -50,11 +50,11 @@ def perform(step: PageStep, namespace: dict[str, Any]) -> list[Output]:
         else:
             screen.run(step.source, namespace, step.shows_value)
     except BaseException as error:
-        screen.outputs.append({"error": explained(error, step.source)})
+        screen.outputs.append({"error": error_text(error, step.source)})
     return screen.outputs
 
 
-def explained(error: BaseException, source: str) -> str:
+def error_text(error: BaseException, source: str) -> str:
     """An error with the cell's line that raised it, and none of our frames."""
     text = "".join(traceback.format_exception_only(error)).strip()[:2000]
     if isinstance(error, ModuleNotFoundError):
@@ -74,10 +74,10 @@ def outputs_of(steps: Sequence[PageStep], targets: list[int]) -> Iterator[tuple[
     """The position of each target step, with its outputs."""
     install_own_functions()
     namespace = {"__name__": "__main__"}
-    spoilt: dict[str, Output] = {}  # By variable: the error that kept it from being made.
-    for k in needed(steps, [], targets):
+    spoilt: dict[str, Output] = {}  # The error that kept each of these variables from being made.
+    for k in steps_needed(steps, [], targets):
         outputs = [spoilt[name] for name in steps[k].reads if name in spoilt][:1]
-        outputs = outputs or perform(steps[k], namespace)
+        outputs = outputs or run_step(steps[k], namespace)
         for name in steps[k].writes:
             spoilt.pop(name, None)
             if outputs and "error" in outputs[-1] and not steps[k].is_import:
@@ -87,20 +87,22 @@ def outputs_of(steps: Sequence[PageStep], targets: list[int]) -> Iterator[tuple[
 
 
 def run_lines(steps: Sequence[PageStep], typed: dict[int, str], source: str) -> list[Output]:
-    """The outputs of some lines when they follow these steps.
+    """The outputs of the lines in `source`, run after the steps that they need.
 
     `typed` has, by a cell's position, the reader's text to run in place of that cell's step.
     """
     install_own_functions()
-    steps = [as_typed(step, typed[step.cell]) if step.cell in typed else step for step in steps]
+    steps = [
+        with_typed_source(step, typed[step.cell]) if step.cell in typed else step for step in steps
+    ]
     namespace, outputs = {"__name__": "__main__"}, []
-    for k in needed(steps, words_in(source)):
-        shown = perform(steps[k], namespace)
+    for k in steps_needed(steps, words_in(source)):
+        shown = run_step(steps[k], namespace)
         if steps[k].cell in typed:
             outputs += [output for output in shown if "error" in output]
-    return outputs + perform(PageStep(0, "live", source, shows_value=True), namespace)
+    return outputs + run_step(PageStep(0, "live", source, shows_value=True), namespace)
 
 
-def as_typed(step: PageStep, source: str) -> PageStep:
+def with_typed_source(step: PageStep, source: str) -> PageStep:
     names = sorted(words_in(source))
     return replace(step, kind="answer", source=source, reads=names, writes=names)

@@ -35,10 +35,9 @@ class PageSession:
     steps_file: str
     pools: dict[str, str]
     """By kind of problem, the file of its problems for practice."""
-    is_for_credit: bool
 
     def open(self) -> None:
-        """Do ahead of time the work that the first check would wait for."""
+        """Load now what the first check would otherwise wait for."""
         self.program({})
         for slot in self.slots:
             if slot.role == "exercise":
@@ -47,20 +46,22 @@ class PageSession:
     def slot(self, key: str) -> Slot:
         return next(slot for slot in self.slots if slot.key == key)
 
+    def notebook(self, work: Work) -> dict[str, Any]:
+        return notebooks.filled_notebook(self.slots, self.metadata, work)
+
     def program(self, work: Work, package: dict[str, str] | None = None) -> Program:
         """The very cells that a downloaded notebook would have."""
-        return Program(cells_of(notebooks.filled(self.slots, self.metadata, work)), package)
+        return Program(cells_of(self.notebook(work)), package)
 
     def check(self, key: str, work: Work) -> dict[str, Any]:
         name = self.slot(key).name
-        if self.is_for_credit:  # A handout has no my_cartlib, so a pass serves only the figures.
+        if exercise_data.is_handout():  # With no my_cartlib to build on, a pass serves the figures.
             verdict = check_exercise(self.program(work), name, None)
             if verdict.status == "passed":
                 own_package.save(PACKAGE, name, verdict.code.source)
         else:
-            verdict = check_exercise(
-                self.program(work, own_package.sources(PACKAGE)), name, PACKAGE
-            )
+            program = self.program(work, own_package.sources(PACKAGE))
+            verdict = check_exercise(program, name, PACKAGE)
         advice = {
             "not_started": _("Write your code in the editor, and check again."),
             "passed": _("From here on, the lessons run on your `{name}`.").format(name=name),
@@ -78,20 +79,18 @@ class PageSession:
         return {"status": report.look, "html": report._repr_html_()}
 
     def problems(self, work: Work) -> dict[str, str]:
-        """The outputs of the cells of the id and of the problems for credit, by their keys."""
+        """By a slot's key, the HTML that `my_id`, `my_problem` or `my_answers` shows there."""
         shown = self.shown_for_credit(work).items()
         return {
             key: "".join(each["data"]["text/html"] for each in outputs) for key, outputs in shown
         }
 
     def shown_for_credit(self, work: Work) -> dict[str, list[dict[str, Any]]]:
-        """The cells' text is read and never run, as it is in grading."""
+        """The same, as a notebook's outputs. As in grading, a cell's text is read and never run."""
         for_credit.SESSION, found = for_credit.Session(), {}
         for slot in self.slots:
-            is_blank = slot.source(work) == slot.cell["source"]
-            if slot.role not in ("id", "problem", "answers") or (
-                slot.role != "problem" and is_blank
-            ):
+            is_filled_in = slot.role in ("id", "answers") and slot.source(work) != slot.blank
+            if not (is_filled_in or slot.role == "problem"):
                 continue
             notebook.CELLS[:] = [slot.source(work)]
             with shell.displayed() as outputs:
@@ -106,10 +105,7 @@ class PageSession:
 
     def download(self, work: Work) -> str:
         """A problem's output is kept, because its stamp tells grading which numbers were shown."""
-        whole, shown = (
-            notebooks.filled(self.slots, self.metadata, work),
-            self.shown_for_credit(work),
-        )
+        whole, shown = self.notebook(work), self.shown_for_credit(work)
         outputs = {slot.cell["id"]: shown[slot.key] for slot in self.slots if slot.key in shown}
         for cell in whole["cells"]:
             if cell["id"] in outputs:
@@ -127,7 +123,10 @@ class PageSession:
         return {kind: mastery.level(kind).name.lower() for kind in self.pools}
 
     def new_problem(self, kind: str, after: list[Any] | None) -> list[Any]:
-        """A kind, by default the kind that most needs practice, and a fresh place in its pool."""
+        """A kind, by default the kind that most needs practice, and a place in the kind's pool.
+
+        Unseen problems come first. `after` is the kind and the place of the problem in hand.
+        """
         mastery = practice_record.mastery_in(WORKSPACE)
         kind = kind or mastery.neediest(self.pools)
         places = [k for k in range(len(read_once(self.pools[kind]))) if [kind, k] != after]
@@ -143,7 +142,7 @@ class PageSession:
         return {"setting": display.setting(statement), "prompts": display.prompts(statement)}
 
     def mark_problem(self, kind: str, place: int, answers: list[str]) -> list[str]:
-        """A reply to each answer and, if all are right, to the whole."""
+        """A reply to each answer and, if all are right, a closing reply."""
         problem = self.problem(kind, place)
         replies, closing = practice_record.check_answers(problem, answers, WORKSPACE)
         return [report._repr_html_() for report in (*replies, closing) if report]
@@ -156,15 +155,12 @@ class PageSession:
         return [PageStep(**step) for step in read_once(self.steps_file)]
 
     def figures(self, targets: list[int]) -> None:
-        """Tell the page of each target step's outputs, as soon as they are made."""
+        """Send the page each target step's outputs, as soon as they are made."""
         for k, outputs in kernel.outputs_of(self.steps(), targets):
             HOST.tell(step=k, outputs=outputs)
 
     def run(self, key: str, source: str, work: Work) -> list[Output]:
-        """Run lines as if they stood below a slot.
-
-        The slot's exercise counts as it is typed now.
-        """
+        """Run lines as if they stood below a slot, with the slot's exercise as typed now."""
         place = next((k for k, slot in enumerate(self.slots) if slot.key == key), len(self.slots))
         typed = {
             k: slot.source(work)
@@ -181,20 +177,19 @@ def read_once(path: str) -> Any:
 
 
 @cache
-def page_of(path: str) -> PageSession:
+def session_of(path: str) -> PageSession:
     stored = HOST.read(path)
-    adapting.use(stored.pop("banks"), decode(stored.pop("questions")), stored.pop("sketches"))
     return PageSession(**stored | {"slots": [Slot(**slot) for slot in stored["slots"]]})
 
 
-def handle(message: str, send: Any, download: Any) -> str:
+def handle_request(message: str, send: Any, download: Any) -> str:
     """Answer a request from `static/worker.js`."""
     request = json.loads(message)
     HOST.send, HOST.download, HOST.stopped = send, download, request["stopped"]
     lay_out_workspace(request["files"])
-    os.chdir(adapting.FILES)
+    os.chdir(adapting.BESIDE)
     try:
-        reply = getattr(page_of(request["page"]), request["action"])(**request["details"])
+        reply = getattr(session_of(request["page"]), request["action"])(**request["details"])
     except UserError as error:
         return json.dumps({"error": str(error)})
     return json.dumps({"reply": reply, "files": workspace_changes(request["files"])})

@@ -1,4 +1,4 @@
-"""A notebook's code as steps, of which the browser runs only those that an output needs."""
+"""A notebook's code as steps, so that the browser can run only the steps that an output needs."""
 
 import pickle
 import re
@@ -23,7 +23,7 @@ class PageStep:
     writes: list[str] = field(default_factory=list)
     shows_value: bool = False
     values: dict[str, str] = field(default_factory=dict)
-    """A stored step's variables, pickled, in base64. A variable that cannot travel is left out."""
+    """A stored step's variables, pickled, in base64. Unpicklable variables are left out."""
 
     @property
     def is_import(self) -> bool:
@@ -51,11 +51,11 @@ class PlainTable:
 
 
 def words_in(source: str) -> set[str]:
-    """Every name that a text may use, even if it is not valid Python."""
+    """Every name that some code may use. The code need not be valid Python."""
     return set(re.findall(r"\w+", source))
 
 
-def needed(
+def steps_needed(
     steps: Sequence[PageStep], names: Iterable[str], targets: Collection[int] = ()
 ) -> list[int]:
     """The positions of the target steps, and of the steps that the targets and these names need."""

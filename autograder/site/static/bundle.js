@@ -1,9 +1,9 @@
-// The file that Python starts from: see bundle.py. The build and the worker both read it.
+// The file that Python starts from: see bundle.py. compile.mjs and worker.js both read it.
 
-/** Its files, by name.
+/** A bundle's files, by name.
  * @param {Uint8Array} bundle @returns {Map<string, Uint8Array>} */
 export function unpack(bundle) {
-  let end = bundle.indexOf(10) + 1;
+  let end = bundle.indexOf("\n".charCodeAt(0)) + 1;
   const files = new Map();
   for (const [name, size] of JSON.parse(new TextDecoder().decode(bundle.subarray(0, end)))) {
     files.set(name, bundle.subarray(end, end + size));
@@ -12,7 +12,7 @@ export function unpack(bundle) {
   return files;
 }
 
-/** Give Python our packages' files and, unless it comes from a snapshot, import them.
+/** Give Python our packages' files. A fresh Python imports them; a snapshot has them imported.
  * @param {any} python @param {Map<string, Uint8Array>} files
  * @param {(FS: any, path: string, bytes: Uint8Array) => void} place @param {boolean} isFresh */
 export function loadCourse(python, files, place, isFresh) {

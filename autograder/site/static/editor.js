@@ -23,15 +23,15 @@ const COLOURS = HighlightStyle.define([
 ]);
 
 /** Put an editor in a `.editor` element.
- * @param {HTMLElement} place @param {string} key Where its text is stored.
- * @param {() => void} run What Ctrl+Enter and Shift+Enter do. */
+ * @param {HTMLElement} place @param {string} key The store's key for the text.
+ * @param {() => void} run The action of Ctrl+Enter and Shift+Enter. */
 export function editorIn(place, key, run) {
   const text = () => store.get(key) || place.dataset.blank || "";
   const command = () => {
     run();
     return true;
   };
-  let isFollowing = false;
+  let isFollowing = false; // True while the editor takes a text from the store.
   place.replaceChildren();
   const view = new EditorView({
     parent: place,

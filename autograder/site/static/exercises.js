@@ -2,11 +2,13 @@
 
 import { editorIn } from "./editor.js";
 import { elementsOf } from "./outputs.js";
-import { all, make, one, settings, showHtml, whileStoppable, word } from "./page.js";
+import { all, make, one, showHtml, whileStoppable, word } from "./page.js";
 import { checker, Python } from "./python.js";
 import * as store from "./store.js";
 
 const SECONDS = 20;
+const OWN = `${store.WORK}own-`;
+/** The Python for the reader's own lines. They may change anything, so each run gets a new one. */
 const scratch = new Python();
 
 /** @param {HTMLElement} box */
@@ -15,19 +17,19 @@ export function check(box) {
     const work = store.work();
     const { status, html } = await checker.ask("check", { key: box.id, work });
     const checked = JSON.stringify({ text: work[box.id], status, html });
-    store.set(`checked/${settings.page}/${box.id}`, checked);
+    store.set(store.CHECKED + box.id, checked);
     showHtml(one(":scope > .reply", box), html);
   });
 }
 
 /** @param {HTMLElement} box */
 function setUpExercise(box) {
-  const [key, checkedKey] = [store.WORK + box.id, `checked/${settings.page}/${box.id}`];
+  const [key, checkedKey] = [store.WORK + box.id, store.CHECKED + box.id];
   const [reply, note] = [one(":scope > .reply", box), make("p", { className: "changed" })];
   editorIn(one(".editor", box), key, () => check(box));
   one("[data-action=check]", box).onclick = () => check(box);
   one("[data-action=reset]", box).onclick = () => {
-    if (store.get(key)) store.set(`work/${settings.page}/own-${box.id}`, setAside(box));
+    if (store.get(key)) store.set(OWN + box.id, withCodeAsComments(box));
     store.set(key, "");
   };
   reply.before(note);
@@ -44,15 +46,16 @@ function setUpExercise(box) {
   });
 }
 
-/** The reader's own lines, followed by the exercise's text as comments, so that it is not lost.
+/** The reader's own lines, followed by the exercise's code as comments, so that no work is lost.
  * @param {HTMLElement} box */
-function setAside(box) {
-  const [own, old] = [store.get(`${store.WORK}own-${box.id}`), store.get(store.WORK + box.id)];
+function withCodeAsComments(box) {
+  const [own, old] = [store.get(OWN + box.id), store.get(store.WORK + box.id)];
   return [own, old?.replace(/^/gm, "# ")].filter(Boolean).join("\n\n");
 }
 
 /** Run lines in a fresh Python, as if they stood below a slot, and show the outcome in a box.
- * @param {HTMLElement} box @param {string} key @param {string} source @param {string} ifSilent */
+ * @param {HTMLElement} box @param {string} key @param {string} source
+ * @param {string} ifSilent The key of the words to show if the lines show nothing. */
 function run(box, key, source, ifSilent) {
   return whileStoppable(box, scratch, async () => {
     try {
@@ -69,7 +72,7 @@ function run(box, key, source, ifSilent) {
 /** @param {HTMLElement} box */
 function setUpOwnLines(box) {
   const [anchor, place] = [box.dataset.own ?? "", one(".editor", box)];
-  const key = `${store.WORK}own-${anchor}`;
+  const key = OWN + anchor;
   const runLines = () => run(box, anchor, store.get(key) || place.dataset.blank || "", "no_output");
   const open = () => place.firstChild ?? editorIn(place, key, runLines);
   one("[data-action=run]", box).onclick = runLines;
@@ -78,9 +81,9 @@ function setUpOwnLines(box) {
   store.watch(key, () => store.get(key) && box.toggleAttribute("open", true));
 }
 
-/** Give a box to own lines that have none: those of a loaded notebook, or of a cell that has gone. */
-function houseOwnLines() {
-  for (const key of Object.keys(store.all(`${store.WORK}own-`))) {
+/** Add a box for own lines that have none: they came in a notebook, or their cell has gone. */
+function addBoxesForOwnLines() {
+  for (const key of Object.keys(store.all(OWN))) {
     if (all("[data-own]").some((box) => box.dataset.own === key)) continue;
     const template = /** @type {HTMLTemplateElement} */ (one("#own"));
     const box = one("details", document.importNode(template.content, true));
@@ -110,5 +113,5 @@ export function setUpCode() {
       run(box, box.id, box.dataset.source ?? "", ifSilent);
   }
   all("[data-own]").forEach(setUpOwnLines);
-  store.watch(`${store.WORK}own-`, houseOwnLines);
+  store.watch(OWN, addBoxesForOwnLines);
 }

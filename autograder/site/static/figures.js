@@ -1,4 +1,4 @@
-// The lesson's results: sliders, and computing them again with the reader's functions.
+// A lesson's results: moving a slider, and computing a result again with the reader's functions.
 
 import { elementsOf } from "./outputs.js";
 import { all, make, one, settings, word } from "./page.js";
@@ -30,8 +30,9 @@ export function setUpSlider(slider) {
 /** @param {string} name */
 const ownSource = (name) => store.get(`file/my_cartlib/my_${name}.py`);
 
-/** One result that rests on exercises. */
+/** A figure whose code calls the functions of exercises. */
 class Result {
+  /** The source of the reader's functions that made the outputs now shown. */
   madeFrom = "";
 
   /** @param {HTMLElement} figure */
@@ -47,13 +48,13 @@ class Result {
     return this.uses.map(ownSource).join("");
   }
 
-  /** Has the reader a function for it, and the page one for all the rest, that it was not made by? */
+  /** Have the reader's functions changed, and is there a function for every exercise needed? */
   get isStale() {
     const canRun = this.uses.every((name) => ownSource(name) || !settings.withheld.includes(name));
     return canRun && this.sources !== this.madeFrom;
   }
 
-  /** @param {string} key */
+  /** @param {"computing" | "live"} key */
   caption(key) {
     const own = this.uses.filter(ownSource).reverse();
     const [named, count] = [own.slice(0, MAX_NAMED).join(word("comma")), own.length - MAX_NAMED];
@@ -63,7 +64,8 @@ class Result {
     this.figure.dataset.state = key;
   }
 
-  /** @param {number} step @param {import("./outputs.js").Output[]} outputs */
+  /** Take one step's outputs, and show them all after the result's last step.
+   * @param {number} step @param {import("./outputs.js").Output[]} outputs */
   receive(step, outputs) {
     if (step === this.steps[0]) this.outputs = [];
     if (this.steps.includes(step) && !this.outputs.at(-1)?.error) this.outputs.push(...outputs);

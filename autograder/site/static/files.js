@@ -30,7 +30,7 @@ function inBase64(file) {
   });
 }
 
-/** Put texts in place of the work, and keep what they replace.
+/** Put texts in place of the work, and keep the replaced texts for Undo.
  * @param {Record<string, string>} texts */
 function replaceWork(texts) {
   const work = store.work();
@@ -64,7 +64,7 @@ export function setUpFiles(afterLoading) {
     });
   };
   undo.onclick = () => {
-    // The two swap, so that what was typed since the load is not lost either.
+    // The two versions swap, so that the work typed since the load is kept too.
     replaceWork(store.getJson(UNDO) ?? {});
     note.textContent = word("undone");
   };

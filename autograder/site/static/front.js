@@ -1,4 +1,4 @@
-// The front page: what is done, and where to go on.
+// The front page: the exercises that have passed, and a link to the first unfinished lesson.
 
 import { one, word } from "./page.js";
 import { tickExercises } from "./progress.js";

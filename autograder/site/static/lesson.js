@@ -1,4 +1,4 @@
-// A lesson's page. The text is there to read before any of this has run.
+// A lesson's page. Its text can be read before any script has run.
 
 import { keepResultsLive, setUpSlider } from "./figures.js";
 import { setUpFiles } from "./files.js";
@@ -45,7 +45,7 @@ async function startPython() {
   }
 }
 
-async function checkWhatIsNew() {
+async function checkUnpassedAnswers() {
   const { check } = await import("./exercises.js");
   for (const box of all("[data-role=exercise]")) {
     if (store.work()[box.id] && !hasPassed(settings.page, box.id)) await check(box);
@@ -56,7 +56,7 @@ one("#python").textContent = word("loading");
 setUpContents();
 all(".slider").forEach(setUpSlider);
 setUpQuestions();
-setUpFiles(checkWhatIsNew);
+setUpFiles(checkUnpassedAnswers);
 await document.fonts.ready; // The editors and Python are large, so the text comes first.
 const started = startPython();
 all("#practice").forEach(setUpPractice);

@@ -1,4 +1,4 @@
-// What code showed: see browser/outputs.py.
+// The outputs of code, as elements: see browser/outputs.py.
 
 import { make } from "./page.js";
 

@@ -1,4 +1,4 @@
-// What the build told this page, and the few ways in which the scripts touch its elements.
+// The page's settings, which base.html holds, and helpers for the page's elements.
 
 /** @type {{assignment: string, page: string, data: string, python: string, withheld: string[],
  *   words: Record<string, string>}} */
@@ -22,7 +22,7 @@ export function all(selector, within = document) {
 
 /** @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag @param {Record<string, unknown>} properties
- * @param {(Node | string)[]} children Text stays text. */
+ * @param {(Node | string)[]} children A string is never read as HTML. */
 export function make(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
   Object.assign(element, properties);
@@ -34,19 +34,16 @@ export function make(tag, properties = {}, ...children) {
  * @param {HTMLElement} place @param {string} html */
 export function showHtml(place, html) {
   place.innerHTML = html;
-  for (const block of all("pre", place)) block.tabIndex = 0; // The keyboard can then scroll it.
+  for (const block of all("pre", place)) block.tabIndex = 0; // The keyboard can then scroll.
 }
 
-/** Say in a reply's place that Python is at work, and then what went wrong, if anything.
+/** Run a task. Meanwhile `reply` says that Python is busy, and afterwards it shows any error.
  * @param {HTMLElement} reply @param {() => Promise<unknown>} task */
 export async function whileBusy(reply, task) {
   if (reply.dataset.busy) return;
   reply.dataset.busy = "true";
-  const note = make(
-    "p",
-    { className: "busy" },
-    word(document.body.dataset.python ? "busy" : "loading"),
-  );
+  const text = word(document.body.dataset.python ? "busy" : "loading");
+  const note = make("p", { className: "busy" }, text);
   reply.replaceChildren(note);
   try {
     await task();
@@ -57,7 +54,7 @@ export async function whileBusy(reply, task) {
   delete reply.dataset.busy;
 }
 
-/** The same, with a button that stops the work.
+/** Like `whileBusy`, with the box's Stop button shown after a second.
  * @param {HTMLElement} box @param {{stop(): void}} python @param {() => Promise<unknown>} task */
 export async function whileStoppable(box, python, task) {
   const [reply, stop] = [one(":scope > .reply", box), one("[data-action=stop]", box)];

@@ -14,7 +14,7 @@ export function setUpPractice(section) {
   const answers = () => boxes().map((box) => box.value);
   /** @type {{kind: string, place: number} | undefined} */
   let problem;
-  const keep = () => store.set(KEY, JSON.stringify({ problem, answers: answers() }));
+  const storeProblem = () => store.set(KEY, JSON.stringify({ problem, answers: answers() }));
 
   /** @param {string} prompt @param {number} k @param {string} value */
   function part(prompt, k, value) {
@@ -29,7 +29,7 @@ export function setUpPractice(section) {
     box.ariaLabel = label;
     box.oninput = () => {
       for (const stale of [reply, verdict]) stale.replaceChildren();
-      keep();
+      storeProblem();
     };
     showHtml(question, prompt);
     return make("div", {}, question, box, reply);
@@ -52,7 +52,7 @@ export function setUpPractice(section) {
       const after = problem ? [problem.kind, problem.place] : null;
       const [kind, place] = await checker.ask("new_problem", { kind: wanted, after });
       await show({ kind, place });
-      keep();
+      storeProblem();
       one(".setting", form).focus();
     });
   one("[data-action=working]", form).onclick = () =>
@@ -65,9 +65,9 @@ export function setUpPractice(section) {
   };
   onSubmit(form, mark, verdict);
 
-  const inHand = store.getJson(KEY);
-  if (all("[data-kind]").some((level) => level.dataset.kind === inHand?.problem?.kind)) {
-    whileBusy(verdict, () => show(inHand.problem, inHand.answers));
+  const unfinished = store.getJson(KEY);
+  if (all("[data-kind]").some((level) => level.dataset.kind === unfinished?.problem?.kind)) {
+    whileBusy(verdict, () => show(unfinished.problem, unfinished.answers));
   }
   store.watch("file/.cartlib-practice", () => showLevels().catch(console.warn));
 }

@@ -1,4 +1,4 @@
-// Which exercises have passed, as they stand now.
+// Ticks for the exercises whose code has passed, and has not been changed since.
 
 import { all, make, word } from "./page.js";
 import * as store from "./store.js";
@@ -10,8 +10,8 @@ export function hasPassed(page, key) {
 }
 
 /** Tick each `data-progress` element whose exercise has passed, now and after every change.
- * @param {() => void} then */
-export function tickExercises(then) {
+ * @param {() => void} afterTicking */
+export function tickExercises(afterTicking) {
   store.watch("", () => {
     for (const list of all("[data-page]")) {
       for (const item of all("[data-progress]", list)) {
@@ -21,6 +21,6 @@ export function tickExercises(then) {
         if (isDone) item.append(make("span", { className: "unseen" }, word("done")));
       }
     }
-    then();
+    afterTicking();
   });
 }

@@ -1,10 +1,10 @@
-// Asking Python, which runs in a worker, and ending one that outlasts its limit.
+// Sending requests to Python, which runs in a worker, and ending a worker that outlasts its limit.
 
 import { settings, word } from "./page.js";
 import * as snapshots from "./snapshots.js";
 import * as store from "./store.js";
 
-const BLOATED = 400 * 2 ** 20; // A worker never gives memory back, so such a one is replaced.
+const BLOATED = 400 * 2 ** 20; // A worker never gives memory back, so a larger one is replaced.
 
 /** @typedef {{onMessage?: (message: any) => void, seconds?: number}} Options */
 
@@ -25,15 +25,16 @@ async function fetchBundle() {
   if (!response.ok) throw new Error(response.statusText);
   const file = await response.blob();
   const isGzip = new Uint8Array(await file.slice(0, 1).arrayBuffer())[0] === 0x1f;
-  if (!isGzip) return file; // The server had the browser undo it.
+  if (!isGzip) return file; // With some servers, the bundle arrives unzipped.
   return new Response(file.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
 }
 
-/** A worker, and the conversation with it. */
+/** One worker, which answers one message at a time. */
 class Interpreter {
   worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   isEnded = false;
-  /** @type {(error: Error) => void} */
+  /** Fails the message that the worker is answering.
+   * @type {(error: Error) => void} */
   reject = () => {};
   ready = this.start();
 
@@ -48,13 +49,14 @@ class Interpreter {
       if (error instanceof Ended && error.reason === "stop") throw error;
       console.error(error);
       bundle = undefined;
-      if (error instanceof Ended) snapshots.forget(); // It may be what crashed.
+      if (error instanceof Ended) snapshots.forget(); // The snapshot may be the cause.
       this.end("crash");
       throw new Error(word("no_python"));
     }
   }
 
-  /** @param {object} message @param {Options} options @returns {Promise<any>} */
+  /** The worker's reply. The worker may change its time limit as it goes: see jobs.py.
+   * @param {object} message @param {Options} options @returns {Promise<any>} */
   send(message, { onMessage, seconds } = {}) {
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     let timer;
@@ -68,8 +70,10 @@ class Interpreter {
       this.worker.onmessage = ({ data }) => {
         if (data.done) resolve(data.done);
         if (data.memory > BLOATED) this.end("stop");
-        if (data.crash) console.warn(data.crash);
-        if (data.crash) this.end("crash");
+        if (data.crash) {
+          console.warn(data.crash);
+          this.end("crash");
+        }
         if ("limit" in data) limit(data.limit);
         onMessage?.(data);
       };
@@ -87,7 +91,7 @@ class Interpreter {
   }
 }
 
-/** Requests in turn, each to a Python that is alive. */
+/** A queue of requests. A worker that has ended is replaced for the next request. */
 export class Python {
   /** @type {Interpreter | undefined} */
   #current;
@@ -97,7 +101,7 @@ export class Python {
   /** Start a Python, if there is none. */
   warm() {
     if (!this.#current || this.#current.isEnded) this.#current = new Interpreter();
-    this.#current.ready.catch(() => {}); // The next request tells of it.
+    this.#current.ready.catch(() => {}); // The next request reports the failure.
     return this.#current;
   }
 
@@ -105,7 +109,7 @@ export class Python {
     this.#current?.end("stop");
   }
 
-  /** Call a method of `PageSession` in requests.py, and store what it changed in the workspace.
+  /** Call a method of `PageSession` in requests.py, and store the workspace's changed files.
    * @param {string} action @param {object} details @param {Options} options */
   ask(action, details = {}, options = {}) {
     const reply = this.#queue.then(() => this.#ask(action, details, options));
@@ -113,7 +117,7 @@ export class Python {
     return reply;
   }
 
-  /** A job that ends Python is noted, and the request is put again: see jobs.py.
+  /** If a job ends Python, the request is repeated with that job marked as stopped: see jobs.py.
    * @param {string} action @param {object} details @param {Options} options
    * @returns {Promise<any>} */
   async #ask(action, details, { onMessage, seconds }) {

@@ -1,16 +1,15 @@
 // The boxes for numbers and words: work-it-outs, written answers, and problems for credit.
 
-import { all, one, settings, showHtml, whileBusy } from "./page.js";
+import { all, one, showHtml, whileBusy } from "./page.js";
 import { checker } from "./python.js";
 import * as store from "./store.js";
 
 /** @param {HTMLElement} element */
 function storeAsTyped(element) {
-  const [field, key] = [
-    /** @type {HTMLInputElement} */ (element),
-    store.WORK + element.dataset.work,
-  ];
-  if (field.value && !store.get(key)) store.set(key, field.value); // It was typed before this script came.
+  const field = /** @type {HTMLInputElement} */ (element);
+  const key = store.WORK + element.dataset.work;
+  // The reader may have typed before this script loaded.
+  if (field.value && !store.get(key)) store.set(key, field.value);
   field.oninput = () => store.set(key, field.value);
   store.watch(key, () => {
     if (field.value !== (store.get(key) ?? "")) field.value = store.get(key) ?? "";
@@ -27,7 +26,7 @@ export function onSubmit(form, task, reply = one(".reply", form)) {
 
 /** @param {HTMLElement} form */
 function setUpWorkOut(form) {
-  const [key, checkedKey] = [store.WORK + form.id, `checked/${settings.page}/${form.id}`];
+  const [key, checkedKey] = [store.WORK + form.id, store.CHECKED + form.id];
   const show = () => {
     const checked = store.getJson(checkedKey);
     const isCurrent = checked && checked.text === (store.get(key) ?? "");
@@ -60,7 +59,7 @@ function setUpProblems() {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
   store.watch(`${store.WORK}student-id`, () => {
-    // Another id has other numbers, so the old ones go at once.
+    // Another id has other numbers, so the old numbers go at once.
     for (const reply of all(".problem[id] .reply")) reply.replaceChildren();
     clearTimeout(timer);
     if (!store.work()["student-id"]) return;

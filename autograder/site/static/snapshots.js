@@ -1,5 +1,5 @@
-// Python's memory once all is imported. A Python starts from it several times as fast.
-// It is kept for later visits where the browser allows that, and nothing depends on it.
+// A snapshot is Python's memory after all imports. Python starts from one several times as fast.
+// The browser's cache keeps it for later visits. Failures are ignored, since only speed is lost.
 
 import { settings } from "./page.js";
 

@@ -2,7 +2,7 @@
 //
 // Format 1, under "cartlib/course/" or "cartlib/class/PATH/ASSIGNMENT/":
 //   format              1
-//   work/PAGE/KEY       what was typed: see browser/notebooks.py
+//   work/PAGE/KEY       the text that was typed: see browser/notebooks.py
 //   checked/PAGE/KEY    JSON: the text that was last checked, its status, and the reply
 //   practice/PAGE       JSON: the problem in hand, and the answers typed
 //   undo/PAGE           JSON: the work that the last loaded notebook replaced
@@ -15,7 +15,7 @@ const FOLDER = new URL(".", location.href).pathname;
 const SCOPE = settings.assignment ? `class${FOLDER}${settings.assignment}` : "course";
 const PREFIX = `cartlib/${SCOPE}/`;
 
-/** What the browser would not store. It lasts as long as the page.
+/** The values that the browser would not store. They last until the page closes.
  * @type {Map<string, string>} */
 const unsaved = new Map();
 /** @type {((key: string) => void)[]} */
@@ -41,7 +41,7 @@ function storedKeys() {
 
 const isNewer = () => Number(stored("format")) > FORMAT;
 
-/** Store a value, or warn that it cannot be. Says whether it was stored.
+/** Store a value, or else show a warning. Returns whether the value was stored.
  * @param {string} key @param {string} value */
 function write(key, value) {
   try {
@@ -76,7 +76,7 @@ export function set(key, value) {
   for (const watcher of watchers) watcher(key);
 }
 
-/** The values whose keys begin so, by the rest of their keys.
+/** The values whose keys begin with `start`, by the rest of their keys.
  * @param {string} start @returns {Record<string, string>} */
 export function all(start) {
   const keys = [...storedKeys(), ...unsaved.keys()].filter((key) => key.startsWith(start)).sort();
@@ -84,7 +84,7 @@ export function all(start) {
   return Object.fromEntries(pairs.filter(([, value]) => value));
 }
 
-/** Call a function now, and after each change, in this tab or another, to keys that begin so.
+/** Call `update` now, and whenever any tab changes a key that begins with `start`.
  * @param {string} start @param {() => void} update */
 export function watch(start, update) {
   watchers.push((key) => key.startsWith(start) && update());
@@ -92,6 +92,7 @@ export function watch(start, update) {
 }
 
 export const WORK = `work/${settings.page}/`;
+export const CHECKED = `checked/${settings.page}/`;
 
 /** All that the reader has typed on this page. */
 export const work = () => all(WORK);
@@ -101,7 +102,7 @@ addEventListener("storage", ({ key }) => {
   if (key?.startsWith(PREFIX)) for (const watcher of watchers) watcher(key.slice(PREFIX.length));
 });
 addEventListener("pageshow", ({ persisted }) => {
-  // A page that the Back button revives has missed what happened since.
+  // A page that the Back button revives has missed the changes made meanwhile.
   if (persisted) for (const key of storedKeys()) for (const watcher of watchers) watcher(key);
 });
 addEventListener("beforeunload", (event) => {

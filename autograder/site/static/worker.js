@@ -1,4 +1,5 @@
-// One Python. Its first message has the bundle and perhaps a snapshot, and each other a request.
+// The worker that runs Python. Its first message has the bundle and perhaps a snapshot.
+// Every later message is a request: see browser/requests.py.
 
 import { loadPyodide } from "pyodide";
 import createModule from "pyodide/pyodide.asm.mjs";
@@ -8,7 +9,7 @@ import { loadCourse, unpack } from "./bundle.js";
 const MAX_MEMORY = 2 ** 30;
 const ROOT = new URL("../../", import.meta.url);
 
-// Past the limit, Python gets a MemoryError. Without one, a phone would end the whole page.
+// Past the limit, Python gets a MemoryError. With no limit, a phone would end the whole page.
 const grow = WebAssembly.Memory.prototype.grow;
 WebAssembly.Memory.prototype.grow = function (/** @type {number} */ pages) {
   if (this.buffer.byteLength + pages * 2 ** 16 > MAX_MEMORY) throw new RangeError("out of memory");
@@ -21,7 +22,7 @@ let python;
 /** @param {Blob} bundle @param {Blob} [snapshot] */
 async function start(bundle, snapshot) {
   const files = unpack(new Uint8Array(await bundle.arrayBuffer()));
-  // Pyodide asks for its parts by name. They are in the bundle, so no server's types matter.
+  // Pyodide asks for its parts by name. They come from the bundle, whatever the server's MIME types.
   globalThis.fetch = async (address) => {
     const body = /** @type {BodyInit} */ (files.get(String(address).split("/").at(-1) ?? ""));
     return new Response(body, { headers: { "Content-Type": "application/wasm" } });
@@ -32,7 +33,7 @@ async function start(bundle, snapshot) {
   return snapshot ?? new Blob([python.makeMemorySnapshot()]);
 }
 
-/** Python cannot wait for a promise, and a worker may block.
+/** A site's file, fetched synchronously, because Python cannot wait for a promise.
  * @param {string} path */
 function download(path) {
   const request = new XMLHttpRequest();
@@ -55,7 +56,8 @@ self.onmessage = async ({ data }) => {
   try {
     if (data.bundle)
       return postMessage({ done: { snapshot: await start(data.bundle, data.snapshot) } });
-    const done = JSON.parse(python.globals.get("handle")(JSON.stringify(data), tell, download));
+    const handleRequest = python.globals.get("handle_request");
+    const done = JSON.parse(handleRequest(JSON.stringify(data), tell, download));
     postMessage({ done, memory: python._module.HEAPU8.length });
   } catch (error) {
     postMessage({ crash: String(error) });

@@ -137,7 +137,9 @@ def test_what_is_supplied_suffices_and_gives_no_chosen_exercise_away(tmp_path, i
     works = []
     for chosen in choices:
         code = [
-            c.source for c in homework.notebook("hw", chosen, []).cells if c.cell_type == "code"
+            c.source
+            for c in homework.homework_notebook("hw", chosen, []).cells
+            if c.cell_type == "code"
         ]
         assert ["\n".join(code).count(f"def {name}(") for name in chosen] == [1] * len(chosen)
         works.append((chosen, [cell for cell in code[1:] if not cell.startswith("check(")]))
