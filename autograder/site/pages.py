@@ -32,7 +32,7 @@ TEMPLATES.globals |= {
     "coloured": markup.code,
     "hints": lambda name: [Markup(reply_html(_(hint))) for hint in exercise(name).hints],
     "solution": lambda name: solved(translated_code(functions()[name].source)),
-    "kinds": kinds,
+    "kind_title": lambda name: _(kinds()[name].title),
 }
 
 

@@ -34,6 +34,5 @@ def needs_matplotlib(sketch: Sketch) -> bool:
 
 
 def draw_sketches(sketches: list[Any]) -> dict[str, bytes]:
-    return {
-        f"sketches/{variant_digest(s)}.json.gz": gzipped_json(decode(s).draw().html) for s in sketches
-    }
+    pictures = {variant_digest(sketch): decode(sketch).draw().html for sketch in sketches}
+    return {f"sketches/{name}.json.gz": gzipped_json(html) for name, html in pictures.items()}
