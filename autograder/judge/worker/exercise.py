@@ -19,8 +19,10 @@ from autograder.judge.worker.notebook import ANNOTATIONS, ImitationNotebook
 from autograder.judge.worker.values import Raised, encode
 
 PACKAGES = ("numpy", "pandas", "dateutil", "pytz", "tzdata", "six")
-"""The packages that students may import besides the standard library, and those that pandas
-needs."""
+"""What an exercise may import besides the standard library: NumPy, pandas, and pandas' needs."""
+TEXTBOOK = [module for name, module in sys.modules.items() if name.startswith("cartlib.textbook.")]
+TEXTBOOK_USERS = [vars(module) for module in (cartlib, case_functions, *TEXTBOOK)]
+"""The namespaces that may hold a textbook function."""
 
 
 class Gate(MetaPathFinder):
@@ -50,19 +52,13 @@ def set_up(task: Mapping[str, Any]) -> ImitationNotebook:
 
 def fill_in_textbook(sources: Mapping[str, str]) -> None:
     """A worker's textbook is all blank. Its job brings the functions that precede the exercise."""
-    modules = [m for name, m in sys.modules.items() if name.startswith("cartlib.textbook.")]
-    namespaces = [vars(module) for module in (cartlib, case_functions, *modules)]
     for name, source in sources.items():
-        home = next(vars(m) for m in modules if is_home(m, name))
-        blank = home[name]
+        blank = getattr(cartlib, name)
+        home = vars(sys.modules[blank.__module__])
         exec(compile(source, home["__file__"], "exec"), home)
-        for namespace in namespaces:
+        for namespace in TEXTBOOK_USERS:
             if namespace.get(name) is blank:
                 namespace[name] = home[name]
-
-
-def is_home(module: ModuleType, function: str) -> bool:
-    return getattr(vars(module).get(function), "__module__", "") == module.__name__
 
 
 def provide_own_package(sources: Mapping[str, str]) -> None:
@@ -81,10 +77,7 @@ def provide_own_package(sources: Mapping[str, str]) -> None:
 
 
 def provide_blank_drawing() -> None:
-    """A function may print or draw as it goes.
-
-    Nobody sees a drawing here, so each comes out empty.
-    """
+    """A function may draw as it goes. Nobody sees a drawing here, so each comes out empty."""
 
     def load(name: str) -> Any:
         if name.startswith("_"):

@@ -41,7 +41,8 @@ SYSTEM_FILES = """
 
 def limit(seconds: float, memory: int, output: int) -> None:
     """Cap further CPU time and memory, and a file's size. The caps outlast the supervisor."""
-    mapped = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
+    with open("/proc/self/statm", "rb") as sizes:
+        mapped = int(sizes.read().split()[0]) * resource.getpagesize()
     caps = {
         resource.RLIMIT_CPU: math.ceil(time.process_time() + seconds),
         resource.RLIMIT_AS: mapped + memory,

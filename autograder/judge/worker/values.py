@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from decimal import Decimal
 from functools import cache
 from numbers import Integral, Real
+from operator import attrgetter, is_
 from typing import Any
 
 import numpy as np
@@ -110,7 +111,7 @@ def plain(answer: Any) -> Any:
 def _plain(value: Any, budget: Iterator[int]) -> Any:
     next(budget)
     exact = type(value)  # The commonest parts do not wait for the slow tests of abstract classes.
-    if exact is float or value is None or (exact is int and abs(value) < 2**63):
+    if exact is float or exact is bool or value is None or (exact is int and abs(value) < 2**63):
         return value
     if exact in TREE_PARTS:
         return plain_record(value, exact, budget)
@@ -149,11 +150,17 @@ def _plain(value: Any, budget: Iterator[int]) -> Any:
 
 
 def plain_record(value: Any, kind: type, budget: Iterator[int]) -> Any:
-    record = kind(*[_plain(getattr(value, name), budget) for name in field_names(kind)])
+    held = fields_of(kind)(value)
+    parts = [_plain(part, budget) for part in held]
+    record = value if type(value) is kind and all(map(is_, parts, held)) else kind(*parts)
     return record if is_sound(record) else Opaque(type(value).__name__)
 
 
 field_names: Callable[[type], list[str]] = cache(lambda kind: [f.name for f in fields(kind)])
+fields_of: Callable[[type], Callable[[Any], Any]] = cache(
+    lambda kind: attrgetter(*field_names(kind))
+)
+"""For a class of tree part: the function that gives a part's fields, as a tuple."""
 
 
 def list_form(items: Any) -> type[list[Any]]:
@@ -176,11 +183,10 @@ def is_sound(record: Split | Node | MultiNode) -> bool:
     if isinstance(record, Split):
         return isinstance(record.feature, NUMBER) and isinstance(record.threshold, NUMBER | None)
     if isinstance(record, Node):
-        asks = isinstance(record.split, Split)
-    else:
-        asks = isinstance(record.feature, NUMBER)
-    branches = record.branches
-    return not branches or (asks and all(type(child) is type(record) for _, child in branches))
+        kinds = type(record.split), type(record.left), type(record.right)
+        return record.split is None or kinds == (Split, Node, Node)
+    kinds_below = set(map(type, record.children.values()))
+    return not kinds_below or (isinstance(record.feature, NUMBER) and kinds_below == {MultiNode})
 
 
 def encode(value: Any) -> Any:
@@ -217,7 +223,8 @@ def encode(value: Any) -> Any:
 
 def encoded_record(record: Any) -> dict[str, Any]:
     kind: Any = type(record)
-    return {kind.__name__: [encode(getattr(record, name)) for name in field_names(kind)]}
+    parts = [getattr(record, name) for name in field_names(kind)]
+    return {kind.__name__: [part if type(part) in SCALARS else encode(part) for part in parts]}
 
 
 def decode(data: Any, trusted: bool = True) -> Any:
@@ -228,6 +235,8 @@ def decode(data: Any, trusted: bool = True) -> Any:
         return data
     ((kind, content),) = data.items()
     match kind:
+        case _ if kind in RECORDS:
+            return RECORDS[kind](*decode(content, trusted))
         case "tuple":
             return tuple(decode(content, trusted))
         case "set":
@@ -242,6 +251,4 @@ def decode(data: Any, trusted: bool = True) -> Any:
             return generator
         case "function" if trusted:
             return getattr(importlib.import_module(content[0]), content[1])
-        case _ if kind in FORMS:
-            return FORMS[kind](decode(content, trusted))
-    return RECORDS[kind](*decode(content, trusted))
+    return FORMS[kind](decode(content, trusted))
