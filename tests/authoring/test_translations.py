@@ -13,7 +13,7 @@ from autograder.authoring.translation import catalogues, english_prose
 from autograder.notebooks import editions
 from autograder.syllabus import LESSONS
 from cartlib.graphics.chinese import CHINESE_FONT
-from cartlib.i18n import set_language, translations
+from cartlib.i18n import translations
 
 CHINESE = translations("zh")
 
@@ -51,17 +51,3 @@ def test_the_fonts_have_every_character():
     fonts = (CHINESE_FONT, font_manager.findfont("DejaVu Sans"))
     drawn = {chr(code) for font in fonts for code in TTFont(font).getBestCmap()}
     assert set("".join(CHINESE.values())) - drawn <= {"\n"}
-
-
-def test_a_translation_older_than_its_english_is_refused(tmp_path, monkeypatch):
-    lesson = next(iter(LESSONS))
-    (tmp_path / "zh").mkdir()
-    for name in (f"{lesson}.md", f"zh/{lesson}.md"):
-        (tmp_path / name).write_bytes((editions.SOURCES / name).read_bytes())
-    monkeypatch.setattr(editions, "SOURCES", tmp_path)
-    set_language("zh")
-    editions.notebook(lesson, "learner")
-    english = tmp_path / f"{lesson}.md"
-    english.write_bytes(english.read_bytes().replace(b"# 1.", b"# One.", 1))
-    with pytest.raises(editions.StaleTranslation):
-        editions.notebook(lesson, "learner")

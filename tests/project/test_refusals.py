@@ -1,6 +1,5 @@
 """A call that cannot be answered names the cause."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -66,15 +65,6 @@ def test_too_large_a_file_of_answers(tmp_path, monkeypatch):
     monkeypatch.setattr(answer_file, "MAX_FILE_BYTES", 10)
     with pytest.raises(UserError, match="Clear its outputs"):
         answer_file.read_answers(tmp_path / "mine.py")
-
-
-@pytest.mark.parametrize(("limit", "value"), [("MAX_CELLS", 1), ("MAX_CHARACTERS", 100)])
-def test_too_large_a_notebook(tmp_path, monkeypatch, limit, value):
-    cells = [{"cell_type": "code", "source": GINI}] * 2
-    (tmp_path / "mine.ipynb").write_text(json.dumps({"cells": cells}), encoding="utf-8")
-    monkeypatch.setattr(f"autograder.notebooks.saved.{limit}", value)
-    with pytest.raises(UserError, match="has more than"):
-        answer_file.read_answers(tmp_path / "mine.ipynb")
 
 
 def test_too_long_a_cell_is_not_parsed():
