@@ -16,7 +16,12 @@ from cartlib.i18n import _
 
 Record = TypeVar("Record")
 
-FORMATS = {"autograder.learner": 1, "autograder.problems": 2, "autograder.classroom": 3}
+FORMATS = {
+    "autograder.learner": 1,
+    "autograder.problems": 2,
+    "autograder.classroom": 3,
+    "autograder.site": 1,
+}
 """The version of each stored record, by the package that defines its class."""
 NOTEBOOK_FORMAT = 1
 FULL_WIDTH = {ord(sign): ord(sign) + 0xFEE0 for sign in "<>&\"'/\\?#%*[]:|"}

@@ -1,5 +1,6 @@
 """The learners' site: every lesson, with its hints, its solutions and problems for practice."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -33,10 +34,9 @@ def write_course_site(
     calls = [(kind, pool_size) for kind in kinds(*lessons)]
     drawn = cached_map(practice_pool, calls, _("Setting problems"))
     pools = dict(zip(kinds(*lessons), drawn, strict=True))
-    questions = {}
     for page in pages:
         page.pools = {kind: files.add_data(pools[kind]) for kind in kinds(page.name)}
-        questions |= exercise_data.questions(page.name)
+    questions = dict(ChainMap(*map(exercise_data.questions, lessons)))
     statements = (decode(problem).statement for pool in drawn for problem in pool)
     bundle = make_bundle(
         our_packages(None),

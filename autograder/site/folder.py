@@ -3,6 +3,7 @@
 import gzip
 import json
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,13 @@ from autograder.errors import UserError
 from cartlib.i18n import _
 
 LISTING = ".cartlib-site.json"
-"""The names of the files that the last build wrote."""
+
+
+@dataclass
+class Listing:
+    """The files that the last build wrote, which are the only files that a build may delete."""
+
+    files: list[str]
 
 
 class SiteFiles(dict[str, bytes]):
@@ -29,7 +36,7 @@ class SiteFiles(dict[str, bytes]):
     def write(self, folder: Path) -> None:
         """The pages come last, so that a page never names a file that is not yet there."""
         old = earlier_files(folder)
-        write_listing(folder, old | self.keys())
+        storage.save(folder / LISTING, Listing(sorted(old | self.keys())))
         for name in sorted(self, key=lambda name: name.endswith(".html")):
             storage.write(folder / name, self[name])
         for name in old - self.keys():
@@ -37,20 +44,14 @@ class SiteFiles(dict[str, bytes]):
             with suppress(OSError):  # Only an empty folder goes.
                 for parent in Path(name).parents[:-1]:
                     (folder / parent).rmdir()
-        write_listing(folder, set(self))
-
-
-def write_listing(folder: Path, names: set[str]) -> None:
-    storage.write(folder / LISTING, json.dumps({"format": 1, "files": sorted(names)}))
+        storage.save(folder / LISTING, Listing(sorted(self)))
 
 
 def earlier_files(folder: Path) -> set[str]:
     """The files that an earlier build wrote. A folder with someone else's pages is refused."""
-    with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
-        names = json.loads((folder / LISTING).read_bytes())["files"]
-        return {
-            name for name in names if (folder / name).resolve().is_relative_to(folder.resolve())
-        }
+    if listing := storage.load(folder / LISTING, Listing):
+        root = folder.resolve()
+        return {name for name in listing.files if (root / name).resolve().is_relative_to(root)}
     if any(folder.glob("*.html")):
         text = _("{folder} holds pages that cartlib did not write. Name a new or empty folder.")
         raise UserError(text.format(folder=folder))

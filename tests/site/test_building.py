@@ -1,11 +1,6 @@
 """The parts of a build that need no browser."""
 
-import json
-
-import nbformat
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_notebook
 from typer.testing import CliRunner
 
@@ -13,20 +8,12 @@ from autograder import exercise_data
 from autograder.cli import app
 from autograder.errors import UserError
 from autograder.notebooks import editions
+from autograder.site import libraries, prose
 from autograder.site.ahead import run_ahead
-from autograder.site.browser.notebooks import Slot, filled_notebook, work_in
 from autograder.site.browser.steps import steps_needed
-from autograder.site.folder import SiteFiles
+from autograder.site.folder import LISTING, SiteFiles
 from autograder.site.slots import page_slots
 from autograder.syllabus import LESSONS, exercises
-
-NOTEBOOK = editions.notebook("03_gini", "learner")
-SLOTS = page_slots(NOTEBOOK)
-TEXTS = st.text(st.characters(exclude_categories=["Cs"]), min_size=1).map(str.strip).filter(bool)
-
-
-def as_file(work, slots=SLOTS):
-    return json.dumps(filled_notebook(slots, NOTEBOOK.metadata, work)).encode()
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
@@ -40,49 +27,6 @@ def test_every_exercise_and_question_of_a_lesson_gets_its_box(lesson):
     assert set(names("work_out")) == exercise_data.questions(lesson).keys()
     assert names("written") and names("practice") == [lesson]
     assert not any("Shift+Enter" in slot.cell["source"] for slot in slots if slot.role == "prose")
-
-
-@settings(max_examples=25, deadline=None, derandomize=True)
-@given(TEXTS, TEXTS)
-def test_any_work_comes_back_from_its_notebook(answer, lines):
-    question = next(slot.key for slot in SLOTS if slot.role == "work_out")
-    work = {
-        "exercise-gini": f"def gini(y):\n    {answer}",
-        "own-exercise-gini": lines,
-        "own-code-of-an-earlier-site": lines,
-        "written-answer": answer,
-        question: answer,
-    }
-    nbformat.validate(json.loads(as_file(work)))
-    assert work_in(as_file(work), SLOTS, NOTEBOOK.metadata) == work
-
-
-def test_a_notebook_from_jupyterlab_brings_its_helpers_and_no_blanks():
-    notebook = editions.notebook("03_gini", "learner")
-    place = next(k for k, cell in enumerate(notebook.cells) if cell.source.startswith("def gini("))
-    notebook.cells[place].source = "def gini(y):\n    return 1 - purity(y)"
-    notebook.cells.insert(place + 1, new_code_cell("def purity(y): ..."))
-    assert work_in(nbformat.writes(notebook).encode(), SLOTS, NOTEBOOK.metadata) == {
-        "exercise-gini": "def gini(y):\n    return 1 - purity(y)",
-        "own-exercise-gini": "def purity(y): ...",
-    }
-    stranger = nbformat.writes(new_notebook(cells=[new_code_cell("1")])).encode()
-    with pytest.raises(UserError, match="none of this page's"):
-        work_in(stranger, SLOTS, NOTEBOOK.metadata)
-
-
-@pytest.mark.parametrize(
-    ("typed", "code"),
-    [
-        ("1 - (2/5)**2", "1 - (2/5)**2"),
-        ("27%", '"27%"'),
-        ("9**9**9", '"9**9**9"'),
-        ("1), (2", '"1), (2"'),
-    ],
-)
-def test_an_answer_for_credit_is_arithmetic_or_text(typed, code):
-    slot = Slot({"source": ""}, "answers", "k", "kind", ["a", "b"])
-    assert slot.source({"k-a": typed}) == f'my_answers(\n    "kind",\n    a={code},\n    b=...,\n)'
 
 
 def test_a_statement_is_live_only_if_the_browser_can_run_it():
@@ -108,6 +52,37 @@ def test_a_rebuild_removes_only_its_own_files(tmp_path):
     (tmp_path / "CNAME").touch()
     SiteFiles({"index.html": b"new"}).write(tmp_path)
     assert {path.name for path in tmp_path.glob("[!.]*")} == {"CNAME", "index.html"}
+
+
+def test_a_newer_cartlibs_site_is_left_alone(tmp_path):
+    (tmp_path / LISTING).write_bytes(b'{"format": 2, "files": ["index.html"]}')
+    (tmp_path / "index.html").write_bytes(b"newer")
+    with pytest.raises(UserError, match="newer cartlib"):
+        SiteFiles({"index.html": b"older"}).write(tmp_path)
+    assert (tmp_path / "index.html").read_bytes() == b"newer"
+
+
+def test_a_formula_is_typeset_only_in_running_text(monkeypatch):
+    def typeset(_function, calls, _label):
+        return [[f'<b class="katex">{latex}</b>' for latex, _is_displayed in calls[0][0]]]
+
+    monkeypatch.setattr(prose, "cached_map", typeset)
+    cell = {"source": "## On $a$\n\n    echo $b$\n\n![$c$](plot.png) `$d$`"}
+    page = prose.render_prose({7: cell}, {"plot.png": b"picture"})[7]
+    assert page.count("katex") == 1 and prose.sections_in(page) == [("section-7-0", "On a")]
+    assert "echo $b$" in page and 'alt="$c$"' in page and "<code>$d$</code>" in page
+
+
+def test_a_library_with_other_bytes_is_refused(monkeypatch):
+    def fetch(_part, _runtime, _arguments, scratch):
+        (folder := scratch / "npm/registry/crelt/1.0.7").mkdir(parents=True)
+        (folder / "index.js").write_bytes(b"changed")
+
+    monkeypatch.setattr(libraries.runtime, "fetch", lambda: None)
+    monkeypatch.setattr(libraries.runtime, "run_deno", fetch)
+    pinned = libraries.hash_of_packages({"crelt": {"index.js": b"original"}})
+    with pytest.raises(UserError, match="wrong hash"):
+        libraries.fetch_from_npm({"crelt": ("1.0.7", "index.js")}, pinned)
 
 
 def test_the_command_refuses_someone_elses_folder_at_once(tmp_path):

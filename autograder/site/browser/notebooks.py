@@ -177,7 +177,7 @@ def box_text(argument: ast.expr, scope: typed.Scope) -> str:
     """A string's text, the value of arithmetic, or else the argument's code."""
     if isinstance(value := scope.value(argument), str):
         return value
-    return typed.readable(value) or ast.unparse(argument)
+    return typed.if_readable(value) or ast.unparse(argument)
 
 
 def is_translated_copy(cell: SavedCell, saved: SavedNotebook, metadata: dict[str, Any]) -> bool:
