@@ -184,7 +184,7 @@ class Judge:
 
 
 def explain_secret(verdict: Verdict, attempt: Attempt) -> Verdict:
-    """Name a known mistake at most. The wording of a slip can quote what the code raised."""
+    """Name a known mistake at most: a slip's advice could quote a secret input from an error."""
     text = _(
         "Your function is right on the cases that `check` tries, but not on other cases of the "
         "same kinds, which grading adds. It must work for any input."

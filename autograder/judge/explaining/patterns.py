@@ -22,7 +22,7 @@ from cartlib.i18n import _
 MIN_ODD = 3
 """How many answers must share a feature that no right answer has."""
 MIN_GROUPS = 4
-"""How many groups of failing cases must show a parameter idle. Within a group, only it differs."""
+"""How many groups of failing cases, alike but for one parameter, must show that parameter idle."""
 
 
 def find_pattern(attempt: Attempt, fresh: Attempt) -> str | None:
@@ -52,7 +52,7 @@ def answers_of(attempt: Attempt, is_fresh: bool) -> list[Answer]:
 
 
 def common_error(answers: list[Answer]) -> Pattern | None:
-    """A pattern, if every failure is an error. A student would else suspect the example's input."""
+    """A pattern, if every failure is an error. Without it a student would blame the input."""
     wrong = [answer for answer in answers if not answer.is_right]
     if not has_fresh(wrong) or not all(answer.is_error for answer in wrong):
         return None

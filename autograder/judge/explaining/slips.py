@@ -197,7 +197,7 @@ def works_in_place(value: ast.expr | None) -> bool:
 
 
 def unused_parameter(attempt: Attempt) -> Diagnosis | None:
-    """Every parameter of an exercise bears on its answer."""
+    """A parameter is never read, though every parameter of an exercise bears on its answer."""
     function = definition(attempt)
     if not function or not attempt.wrong or all(isinstance(a, Raised) for a in attempt.answers):
         return None

@@ -121,7 +121,7 @@ class Program:
         def unseen(
             definition: PlacedStatement, lines: list[PlacedStatement], note: str = ""
         ) -> Iterator[Reading]:
-            note = f"{which(request.name, definition, definitions)} {note}".strip()
+            note = f"{note_on_choice(request.name, definition, definitions)} {note}".strip()
             for code in self.moments(request, definition, lines):
                 if code not in seen:
                     seen.add(code)
@@ -157,7 +157,7 @@ class Program:
             others = {line.position for name, _kept in mix for line in tries[name]}
             others -= {kept.position for _name, kept in mix}
             lines = [line for line in self.lines if line.position not in others]
-            yield lines, " ".join(which(name, kept, tries[name]) for name, kept in mix)
+            yield lines, " ".join(note_on_choice(name, kept, tries[name]) for name, kept in mix)
 
     def tries(self, name: str) -> list[PlacedStatement]:
         """Each definition of a name, and each cell's last assignment that makes it afresh."""
@@ -255,7 +255,10 @@ def is_clutter(line: PlacedStatement) -> bool:
     return shadows or statement.is_rescued or line.cell.has_error
 
 
-def which(name: str, definition: PlacedStatement, definitions: list[PlacedStatement]) -> str:
+def note_on_choice(
+    name: str, definition: PlacedStatement, definitions: list[PlacedStatement]
+) -> str:
+    """A sentence that says which of several definitions was read."""
     if len(definitions) == 1:
         return ""
     text = _("`{name}` is defined {count} times, and the best counts: number {k} from the top.")
