@@ -39,7 +39,7 @@ class Settings:
 
 class Course:
     def __init__(self, root: Path, config: Config | None = None) -> None:
-        """Open a course and speak its language. nbgrader passes the config that it has loaded."""
+        """Open a course, and switch to its language. nbgrader passes the config it has loaded."""
         if not ((root / SETTINGS).exists() and (root / CONFIG).exists()):
             text = _("{folder} is not a course. Go to one, or make one with `cartlib teach DIR`.")
             raise UserError(text.format(folder=root))
@@ -78,7 +78,7 @@ class Course:
         raise UserError(_('`c.Cartlib.sandbox` must be True, "wasm" or False.'))
 
     def assignment(self, name: str) -> str:
-        """The assignment of this name, as a shell may have completed it."""
+        """The assignment that a name means. A shell may have completed the name to a path."""
         found, known = Path(name).name, self.assignment_names()
         if found in LESSONS and not self.notebook("source", found).exists():
             text = _("{path} is missing. Run `cartlib teach` on this course to add it.")
@@ -93,7 +93,7 @@ class Course:
         raise UserError(text.format(name=name, nearest=nearest))
 
     def assignment_names(self) -> list[str]:
-        """The lessons and the instructor's own: each folder of the source that has a notebook."""
+        """The name of each folder in source/ that has a notebook."""
         folders = self.folder("source", ".").glob("[!.]*")
         return sorted(folder.name for folder in folders if self.notebook_names(folder.name))
 
@@ -106,7 +106,7 @@ class Course:
         return self.folder(step, assignment, student) / f"{name or assignment}.ipynb"
 
     def notebook_names(self, assignment: str) -> list[str]:
-        """The notebooks in an assignment's source, with the one named like it first."""
+        """The notebooks in an assignment's source, starting with any of the same name."""
         stems = [path.stem for path in self.folder("source", assignment).glob("[!.]*.ipynb")]
         return sorted(stems, key=lambda stem: (stem != assignment, stem))
 
@@ -137,10 +137,7 @@ class Course:
         return open_gradebook(self.directory)
 
     def lock(self) -> AbstractContextManager[Any]:
-        """Lock the course against other writers.
-
-        The lock ends with the process, however it ends.
-        """
+        """Lock the course against other writers, at most until this process ends."""
         try:
             return FileLock(self.root / ".lock").acquire(timeout=0)
         except Timeout as error:

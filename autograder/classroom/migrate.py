@@ -51,7 +51,7 @@ CLOCKS: dict[str, Any] = {"canvas": "uploads", "moodle": "download", "plain": "f
 
 
 def migrate(settings: Path, directory: CourseDirectory) -> None:
-    root, old = settings.parent, read(settings)
+    root, old = settings.parent, old_record(settings)
     if (version := json.loads(settings.read_bytes())["format"]) == FORMAT:
         return  # Another run has just migrated the course.
     files = sorted(path for pattern in OLD_FILES.split() for path in root.glob(pattern))
@@ -78,7 +78,7 @@ def back_up(root: Path, files: list[Path], name: str) -> None:
             packed.write(path, storage.from_disk(path.relative_to(root).as_posix()))
 
 
-def read(path: Path) -> dict[str, Any]:
+def old_record(path: Path) -> dict[str, Any]:
     """The fields of an old record, under today's names. A file that is not there has none."""
     try:
         fields = json.loads(path.read_bytes()) if path.exists() else {"format": 0}
@@ -100,7 +100,7 @@ class OldAssignment:
         filed = [*self.kept.glob("receipts/*.json"), *self.kept.glob("results/*.json")]
         present = self.book.students() | {storage.from_disk(path.stem) for path in filed}
         gone = (self.root / "withdrawn" / self.name).glob("*/")
-        removed = read(self.kept / "removed_questions.json").get("entries", {})
+        removed = old_record(self.kept / "removed_questions.json").get("entries", {})
         for student in sorted(present | {storage.from_disk(path.name) for path in gone}):
             rows = list(self.withdrawn(student))
             if student in present and all(row.is_moved for row in rows):
@@ -109,9 +109,9 @@ class OldAssignment:
                 self.add_removed(removed, row)
             yield from rows
         yield from (self.sheet(), self.sent(), self.standings())
-        yield records.Ledger(**read(self.kept / "written.json"))
+        yield records.Ledger(**old_record(self.kept / "written.json"))
         handouts = self.folder("release", ".").glob("*.ipynb")
-        yield records.GivenTexts([cell.text for path in handouts for cell in cells_in(path)])
+        yield records.GivenTexts([cell.text for path in handouts for cell in saved_cells(path)])
 
     def add_removed(self, removed: dict[str, dict[str, Any]], submission: Submission) -> None:
         """Add a student's marks for removed questions, from keys such as `ann/essay/why/Grade`."""
@@ -129,9 +129,9 @@ class OldAssignment:
     def withdrawn(self, student: str) -> Iterator[Submission]:
         folder = self.root / "withdrawn" / self.name / storage.on_disk(student)
         for path in sorted(folder.glob("*/withdrawal.json")):
-            old, copy = read(path), path.parent
-            receipt = self.receipt(student, read(copy / "receipts.json"), copy / "submitted")
-            result = self.result(student, read(copy / "results.json"), copy / "submitted")
+            old, copy = old_record(path), path.parent
+            receipt = self.receipt(student, old_record(copy / "receipts.json"), copy / "submitted")
+            result = self.result(student, old_record(copy / "results.json"), copy / "submitted")
             entries = Entries(old["grades"], old["flagged"], old["extension"])
             for row, comment in old["comments"].items():
                 entries.parts.setdefault(row, Entry()).manual_comment = comment
@@ -141,18 +141,21 @@ class OldAssignment:
 
     def current(self, student: str, number: int) -> Submission:
         name, folder = storage.on_disk(f"{student}.json"), self.folder("submitted", student)
-        receipt = self.receipt(student, read(self.kept / "receipts" / name), folder)
-        old = read(self.kept / "results" / name) or self.marked_by_nbgrader(student)
+        receipt = self.receipt(student, old_record(self.kept / "receipts" / name), folder)
+        old = old_record(self.kept / "results" / name) or self.marked_by_nbgrader(student)
         return Submission(self.name, student, number, receipt, self.result(student, old, folder))
 
     def receipt(self, student: str, old: dict[str, Any], folder: Path) -> Receipt:
+        is_format_1, arrivals = bool(old) and "history" not in old, old.pop("history", [])
         receipt = Receipt(**old) if old else Receipt(student)
         receipt.time = time_in(folder / TIMESTAMP)
-        if old and "history" not in old:  # Format 1 had Canvas's upload number in a name.
+        for each in arrivals:
+            clock = CLOCKS.get(each["clock"], each["clock"])
+            receipt.history += [Arrival(each["fingerprint"], clock, each["reading"], each["tick"])]
+        if is_format_1:  # Canvas's upload number was only in the name of the feedback.
             claims = Canvas().claims_on(File(PurePosixPath(receipt.feedback), folder))
             upload = claims[0].files[0].upload if claims and receipt.platform == "canvas" else 0
             receipt.history = [Arrival("", CLOCKS[receipt.platform], upload)]
-        receipt.history = [replace(a, clock=CLOCKS.get(a.clock, a.clock)) for a in receipt.history]
         if receipt.platform == "canvas" and not receipt.fault:
             receipt.feedback = receipt.feedback.replace("_feedback.html", "_feedback.ipynb")
         receipt.group = receipt.feedback.rpartition("/feedback-")[0]  # As Moodle's members had it.
@@ -188,12 +191,12 @@ class OldAssignment:
     def add_origins(self, result: Result, student: str, folder: Path) -> None:
         """Format 1 did not record the cells that an answer came from, or the points it had."""
         for path in folder.glob("*.ipynb"):
-            cells = cells_in(path)
+            cells = saved_cells(path)
             result.cells[path.stem] = list(map(digest_of, cells))
             for key, answer in result.answers.items():
                 inside = [c for c in cells if c.text.strip() and c.text[:MAX_TEXT] in answer]
                 result.origins[key] = list(map(digest_of, inside))
-            for cell in cells_in(self.folder("autograded", student) / path.name):
+            for cell in saved_cells(self.folder("autograded", student) / path.name):
                 about = cell.stored.get("metadata", {}).get("nbgrader", {})
                 if "points" in about:
                     result.out_of[cell.label] = about["points"]
@@ -208,14 +211,14 @@ class OldAssignment:
         return {"digest": "", "rulings": rulings} if rulings else {}
 
     def sheet(self) -> records.KeptSheet:
-        if not (old := read(self.kept / "sheet.json")):
+        if not (old := old_record(self.kept / "sheet.json")):
             return records.KeptSheet()
         del old["headings"]
         return replace(read_sheet(self.kept / old.pop("copy")), **old)
 
     def sent(self) -> records.Sent:
         """Format 1 kept neither the sheet nor the name of its filled copy."""
-        sent = records.Sent(**read(self.kept / "sent.json"))
+        sent = records.Sent(**old_record(self.kept / "sent.json"))
         filled = [path.name for path in self.grades.glob("*.csv") if path.name != "marks.csv"]
         if sent.values and not sent.name and filled:
             sent.name = storage.from_disk(min(filled))
@@ -223,7 +226,7 @@ class OldAssignment:
 
     def standings(self) -> records.Standings:
         """Format 1 has no record of the last run, so its marks.csv serves as one."""
-        if old := read(self.kept / "last-run.json"):
+        if old := old_record(self.kept / "last-run.json"):
             return records.Standings(old["standings"], old["log"])
         path, found = self.grades / "marks.csv", records.Standings()
         text = path.read_text(encoding="utf-8-sig", errors="replace") if path.exists() else ""
@@ -251,8 +254,8 @@ class OldAssignment:
 def time_of(arrival: Arrival) -> str:
     if arrival.clock != "nbgrader":
         return ""
-    return str(datetime.fromtimestamp(arrival.reading, UTC).replace(tzinfo=None))
+    return str(datetime.fromtimestamp(arrival.moment, UTC).replace(tzinfo=None))
 
 
-def cells_in(path: Path) -> list[SavedCell]:
+def saved_cells(path: Path) -> list[SavedCell]:
     return SavedNotebook.read(path).cells

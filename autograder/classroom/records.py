@@ -15,15 +15,15 @@ class Arrival:
 
     fingerprint: str
     clock: Literal["uploads", "nbgrader", "download", "files", "restored"]
-    """Only readings of one clock can be compared: a platform's count of uploads, timestamp.txt, the
+    """Only moments on one clock can be compared: a platform's count of uploads, timestamp.txt, the
     times in a platform's download, or the times of other files. A restored notebook has none."""
-    reading: float = 0
-    """The clock's reading, or 0 if there is none."""
+    moment: float = 0
+    """The time or the count on that clock, or 0 if there is none."""
     tick: float = 0
-    """How much too low the reading may be."""
+    """How much too low the moment may be."""
 
     def is_before(self, other: "Arrival") -> bool:
-        return self.clock == other.clock and 0 < self.reading < other.reading - self.tick
+        return self.clock == other.clock and 0 < self.moment < other.moment - self.tick
 
     def is_surely_after(self, other: "Arrival") -> bool:
         """A file's own time is no proof, because copying the file renews it."""
@@ -32,6 +32,8 @@ class Arrival:
 
 @dataclass
 class Receipt:
+    """What the downloads have said of one student's work."""
+
     id: str
     feedback: str = ""
     """The path under which the platform takes the student's feedback."""
@@ -56,8 +58,7 @@ class Receipt:
     history: list[Arrival] = field(default_factory=list)
     """Each arrival that has counted. The last one counts now."""
     doubt: str = ""
-    """A warning for the instructor, if the work that counts may be older than the work it
-    replaced."""
+    """A warning for the instructor, if the work that counts may not be the latest."""
 
     def __post_init__(self) -> None:
         self.history = [Arrival(**a) if isinstance(a, dict) else a for a in self.history]
@@ -77,7 +78,7 @@ class Receipt:
         return self.has_seen(arrival) and not self.history[-1].is_before(arrival)
 
     def is_new_upload(self, arrival: Arrival) -> bool:
-        """Did the student hand this in after all the rest? A later download does not show it."""
+        """Was this arrival handed in after all the others? A later download is no proof."""
         earlier = [seen for seen in self.history if seen.clock == arrival.clock]
         is_counted = arrival.clock in ("uploads", "nbgrader")
         return is_counted and bool(earlier) and all(seen.is_before(arrival) for seen in earlier)
@@ -105,6 +106,8 @@ class Ruling:
 
 @dataclass
 class Result:
+    """All that is stored of marking one submission."""
+
     digest: str
     """A fingerprint of the notebooks and of all that their marks depend on."""
     fault: str = ""
@@ -121,8 +124,7 @@ class Result:
     concerns: list[str] = field(default_factory=list)
     """Notes for the instructor, which stop no mark."""
     waiting: dict[str, str] = field(default_factory=dict)
-    """By the key of a part that got no ruling: a note for the instructor until the part is
-    marked."""
+    """By the key of a part that got no ruling: a note for the instructor, until it has a mark."""
     notes: dict[str, str] = field(default_factory=dict)
     """By notebook, as Markdown: the student's writing that belongs to no question."""
     doubts: dict[str, str] = field(default_factory=dict)
@@ -244,8 +246,7 @@ class Sent:
 
 @dataclass
 class Ledger:
-    """The answers that have gone out to markers in written.csv, and the rows that have come
-    back."""
+    """The answers that have gone out in written.csv, and the rows that have come back."""
 
     versions: dict[str, list[str]] = field(default_factory=dict)
     """By an answer's id: each version of it that has been listed."""

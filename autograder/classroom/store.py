@@ -63,10 +63,7 @@ class Store:
             return [submission_from(*row) for row in db.execute(query, values)]
 
     def load(self, assignment: str, kind: type[Record]) -> Record:
-        """An assignment's record of this kind.
-
-        Until a record is saved, an empty one is returned.
-        """
+        """An assignment's record of this kind, which is empty until one has been saved."""
         query = "SELECT record FROM records WHERE assignment = ? AND kind = ?"
         with self.transaction() as db:
             found = db.execute(query, (assignment, kind.__name__)).fetchone()

@@ -53,7 +53,7 @@ def teach(folder: Path, language: str | None) -> tuple[Course, list[str]]:
         text = _("{folder} is a course in {old}. For one in {new}, name another folder.")
         raise UserError(text.format(folder=folder, old=course.settings.language, new=language))
     with course.locked():
-        return course, [lesson for lesson in LESSONS if offer(course, lesson)]
+        return course, [lesson for lesson in LESSONS if refresh_lesson(course, lesson)]
 
 
 def write_config(folder: Path) -> None:
@@ -75,7 +75,7 @@ def create_settings(folder: Path, language: str) -> None:
     storage.save(folder / SETTINGS, Settings(language, secrets.randbits(128)))
 
 
-def offer(course: Course, lesson: str) -> bool:
+def refresh_lesson(course: Course, lesson: str) -> bool:
     """Write a lesson's source if it is missing, or out of date and neither edited nor in use."""
     path, digests = course.notebook("source", lesson), course.settings.digests
     notebook = editions.notebook(lesson, "graded")
@@ -89,9 +89,7 @@ def offer(course: Course, lesson: str) -> bool:
 
 
 def is_in_use(course: Course, lesson: str) -> bool:
+    if course.folder("release", lesson).exists() or course.store.submissions(lesson):
+        return True
     with course.gradebook() as gradebook:
-        students = Book(gradebook, lesson).students()
-    return (
-        bool(students or course.store.submissions(lesson))
-        or course.folder("release", lesson).exists()
-    )
+        return bool(Book(gradebook, lesson).students())

@@ -39,7 +39,7 @@ def withdraw(course: Course, book: Book, student: str | None) -> None:
     name, present = book.assignment, students_of(course, book)
     ever = present | {row.student for row in course.store.submissions(name)}
     nobody = _("{assignment} has no submissions to withdraw.").format(assignment=name)
-    rows = [course.store.current(name, id) for id in present & select(student, ever, nobody)]
+    rows = [course.store.current(name, id) for id in present & named_or_all(student, ever, nobody)]
     for row in rows:
         row.state, row.is_moved = "withdrawn", False
     course.store.save(name, *rows)
@@ -50,7 +50,7 @@ def restore(course: Course, book: Book, student: str | None) -> None:
     name, counting = book.assignment, course.store.counting(book.assignment)
     last = {row.student: row for row in course.store.submissions(name) if row.state != "current"}
     nobody = _("Nothing of {assignment} was withdrawn.").format(assignment=name)
-    chosen = [last[id] for id in sorted(select(student, last, nobody))]
+    chosen = [last[id] for id in sorted(named_or_all(student, last, nobody))]
     changed = []
     for row in (row for row in chosen if row.state == "withdrawn"):
         check_unmarked(course, book, row)
@@ -70,7 +70,7 @@ def restore_notebook(
 ) -> None:
     """Make a notebook count, as of the time when it first came, whatever has come in since."""
     nobody = _("{assignment} has no submissions.").format(assignment=assignment.name)
-    (id,) = select(student, students_of(course, book), nobody)
+    (id,) = named_or_all(student, students_of(course, book), nobody)
     file, data = single_file(path), path.read_bytes()
     found, folder = examine(file, assignment), StudentFolder(course, assignment.name, id)
     if found.fault:
@@ -90,7 +90,7 @@ def restore_notebook(
     course.store.save(assignment.name, submission)
 
 
-def select(student: str | None, ids: Collection[str], if_nobody: str) -> set[str]:
+def named_or_all(student: str | None, ids: Collection[str], if_nobody: str) -> set[str]:
     """The one student that was named, or else all students."""
     if not ids:
         raise UserError(if_nobody)
@@ -121,14 +121,14 @@ def catch_up(course: Course, book: Book) -> None:
         folder = StudentFolder(course, row.assignment, row.student)
         away = course.withdrawn(row.assignment, row.student, row.number)
         if row.counts:
-            move(away / "submitted", folder.path, folder)
+            move_files(away / "submitted", folder.path, folder)
         else:
             take_out(course, book, row)
             # So that a withdrawn notebook is recognised under any other name.
             for notebook in folder.notebooks:
                 folder.supersede(notebook.read_bytes())
             storage.write(away / MANUAL_MARKS, manual_marks(row.set_aside))
-            move(folder.path, away / "submitted", folder)
+            move_files(folder.path, away / "submitted", folder)
         row.is_moved = True
         course.store.save(row.assignment, row)
 
@@ -142,7 +142,7 @@ def take_out(course: Course, book: Book, row: Submission) -> None:
             shutil.rmtree(folder)
 
 
-def move(source: Path, target: Path, folder: StudentFolder) -> None:
+def move_files(source: Path, target: Path, folder: StudentFolder) -> None:
     """Move a student's files. A file whose place another file has taken goes to superseded/."""
     if source.exists():
         for path in filter(Path.is_file, source.rglob("*")):

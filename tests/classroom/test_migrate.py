@@ -177,5 +177,5 @@ def test_a_newer_course_is_left_alone(second):
 
 
 def test_a_workspace_keeps_a_version_of_its_own(tmp_path):
-    storage.save(tmp_path / "record.json", workspace.Record())
+    storage.save(tmp_path / "record.json", workspace.WorkspaceRecord())
     assert json.loads((tmp_path / "record.json").read_bytes())["format"] == 1

@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -12,17 +11,15 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from autograder import storage
 from autograder.classroom.assignment import Assignment, Role
 from autograder.classroom.course import CONFIG, SETTINGS, Course
-from autograder.classroom.platforms.gradescope import unfinished
+from autograder.classroom.gradescope.run import ASSIGNMENT, not_graded
 from autograder.classroom.problem_pools import pool_file
 from autograder.classroom.release import handout
 from autograder.notebooks.editions import SOURCES
 from autograder.portable import requirements
 from autograder.syllabus import AUTOGRADER, LIBRARY
+from cartlib.i18n import _
 
 SCRIPTS = ("setup.sh", "run_autograder")
-ASSIGNMENT = "assignment.pickle"
-"""The assignment as nbgrader blanked it here, where the instructor's config and headers are.
-Only the cartlib in the same zip reads it."""
 
 
 def write_bundle(course: Course, assignment: Assignment) -> Path:
@@ -31,43 +28,34 @@ def write_bundle(course: Course, assignment: Assignment) -> Path:
     archive = course.root / "gradescope" / f"{name}-autograder.zip"
     with course.locked(), TemporaryDirectory(dir=course.root, prefix=".release") as temporary:
         folder = Path(temporary)
-        write_course(course, assignment, folder / "course")
+        write_small_course(course, assignment, folder / "course")
         handout.copy(LIBRARY, folder / "cartlib")
         handout.copy(AUTOGRADER, folder / "autograder")
         handout.copy(SOURCES, folder / "autograder" / "lessons")
         needed = requirements.for_gradescope(course.folder("source", name))
         storage.write(folder / "requirements.txt", "\n".join([*needed, ""]))
         storage.write(folder / "python-version", "{}.{}".format(*sys.version_info))
-        storage.write(folder / "unfinished.json", json.dumps(unfinished()))
-        write_zip(folder, archive)
+        unfinished = not_graded(_("The autograder did not finish."))
+        storage.write(folder / "unfinished.json", json.dumps(unfinished))
+        zip_with_scripts(folder, archive)
     return archive
 
 
-def write_course(course: Course, assignment: Assignment, root: Path) -> None:
-    """Write a course of one assignment.
-
-    Of the config, only the rules for marking are copied, so the sandbox is always on.
-    """
+def write_small_course(course: Course, assignment: Assignment, root: Path) -> None:
+    """A course of one assignment. It copies only the settings for marking, so its sandbox is on."""
     name, config = assignment.name, course.config.Cartlib
     rules = [f"c.Cartlib.{key} = {config[key]!r}" for key in ("seconds", "solved") if key in config]
     storage.write(root / CONFIG, "\n".join(["c = get_config()", *rules, ""]))
     storage.save(root / SETTINGS, replace(course.settings, digests={}))
     storage.write(root / ASSIGNMENT, pickle.dumps(assignment))
-    copy = Course(root)
-    handout.copy_files(course, name, copy.folder("source", name))
-    for notebook in assignment.notebooks:
-        source, target = (c.notebook("source", name, name=notebook.name) for c in (course, copy))
-        shutil.copyfile(source, target)
+    source = course.folder("source", name)
+    handout.copy(source, Course(root).folder("source", name), *course.directory.ignore)
     for kind in {part.kind for part in assignment.parts if part.role == Role.PROBLEM}:
         pool = pool_file(course, name, kind)
         storage.write(root / pool.relative_to(course.root), pool.read_bytes())
 
 
-def bundled_assignment(course: Course) -> Assignment:
-    return pickle.loads((course.root / ASSIGNMENT).read_bytes())
-
-
-def write_zip(folder: Path, archive: Path) -> None:
+def zip_with_scripts(folder: Path, archive: Path) -> None:
     """Zip the folder so that its scripts can be run on Linux, even when zipped on Windows."""
     with (
         storage.replacing(archive) as draft,

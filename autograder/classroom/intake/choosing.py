@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from autograder import storage
 from autograder.classroom.assignment import Assignment, Notebook
-from autograder.classroom.intake.student_notebook import StudentNotebook, failure
+from autograder.classroom.intake.student_notebook import StudentNotebook, internal_fault
 from autograder.classroom.platforms.platform import File
 from cartlib.i18n import _
 
@@ -57,7 +57,7 @@ class Choice:
     concerns: list[str] = field(default_factory=list)
 
 
-def choose(files: list[File], assignment: Assignment) -> Choice:
+def choose_notebooks(files: list[File], assignment: Assignment) -> Choice:
     """Choose a file for each notebook. A file can stand only for the notebook most like it."""
     notebooks = [file for file in files if file.is_notebook or (file.fault and file.is_zip)]
     if not notebooks:
@@ -104,7 +104,7 @@ def taken_as(notebook: Notebook, file: File, found: StudentNotebook) -> Candidat
     try:
         fault, started = found.fault(notebook), found.started(notebook)
     except Exception as error:
-        return CandidateFile(file, notebook.name, failure(error))
+        return CandidateFile(file, notebook.name, internal_fault(error))
     present = {cell.text.strip() for cell in found.cells}
     shared = sum(cell["source"].strip() in present for cell in notebook.cells)
     fault = fault and f"{fault} ({file.name.name})"

@@ -34,12 +34,12 @@ UTF8_FLAG = 0x800
 BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
-def files_in(download: Path, scratch: Path) -> list[File]:
+def list_download(download: Path, scratch: Path) -> list[File]:
     """The files in a folder or a zip. A notebook stands for itself."""
     if download.is_dir():
         return files_in_folder(download)
     file = single_file(download)
-    return [file] if file.is_notebook else unpack(file, scratch, MAX_DOWNLOAD_BYTES)
+    return [file] if file.is_notebook else unpack_zip(file, scratch, MAX_DOWNLOAD_BYTES)
 
 
 def with_zips_opened(files: list[File], scratch: Path) -> list[File]:
@@ -50,7 +50,7 @@ def with_zips_opened(files: list[File], scratch: Path) -> list[File]:
             found.append(file)
             continue
         try:
-            for entry in unpack(file, scratch, MAX_FILE_BYTES, unpacked):
+            for entry in unpack_zip(file, scratch, MAX_FILE_BYTES, unpacked):
                 found.append(replace(entry, name=file.name / entry.name, upload=file.upload))
                 unpacked += entry.path.stat().st_size if entry.path.exists() else 0
         except UserError as error:
@@ -92,7 +92,7 @@ def link_fault(name: str) -> str:
     return _("{name} is a link, not a file.").format(name=name)
 
 
-def unpack(archive: File, scratch: Path, limit: int, used: int = 0) -> list[File]:
+def unpack_zip(archive: File, scratch: Path, limit: int, used: int = 0) -> list[File]:
     """A zip's files. None is unpacked unless all are safe, and none under its own name.
 
     `limit` is in bytes, of which other zips have already taken `used`.

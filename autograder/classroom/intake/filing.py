@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder import storage
 from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
-from autograder.classroom.intake.choosing import CandidateFile, choose
+from autograder.classroom.intake.choosing import CandidateFile, choose_notebooks
 from autograder.classroom.intake.download import digest_of_files, with_zips_opened
 from autograder.classroom.intake.student_notebook import StudentNotebook
 from autograder.classroom.platforms.platform import NO_PLATFORM, TIMESTAMP, Delivery, File, time_in
@@ -100,7 +100,7 @@ class Filing:
         self.store, self.assignment, self.delivery = course.store, assignment, delivery
         self.folder = StudentFolder(course, assignment.name, delivery.student)
         self.files = with_zips_opened(delivery.files, scratch)
-        self.choice, self.arrival = choose(self.files, assignment), arrival_of(delivery)
+        self.choice, self.arrival = choose_notebooks(self.files, assignment), arrival_of(delivery)
         rows = course.store.submissions(assignment.name, delivery.student)
         counting = [row.receipt for row in rows if row.counts]
         withdrawn = [row.receipt for row in rows if row.state == "withdrawn"]

@@ -46,7 +46,8 @@ class Plan:
 def make_plan(course: Course, lesson: str, request: GradeRequest, scratch: Path) -> Plan:
     others = {*LESSONS, *(path.name for path in course.folder("source", ".").glob("*/"))} - {lesson}
     layout = DownloadLayout(lesson, course.notebook_names(lesson), others)
-    files, rows = files_of(course, layout, request, scratch), course.store.submissions(lesson)
+    files = requested_files(course, layout, request, scratch)
+    rows = course.store.submissions(lesson)
     if not files and not rows:
         text = _("Nothing has been handed in for {lesson} yet. Name the download after it.")
         raise UserError(text.format(lesson=lesson))
@@ -75,7 +76,7 @@ def make_plan(course: Course, lesson: str, request: GradeRequest, scratch: Path)
     return Plan(deliveries, sheet, notes)
 
 
-def files_of(
+def requested_files(
     course: Course, layout: DownloadLayout, request: GradeRequest, scratch: Path
 ) -> list[File]:
     if (source := request.source) is None:
@@ -87,7 +88,7 @@ def files_of(
     ours = [course.root / name for name in [*names, "grades", "records", "superseded"]]
     is_ours = source.is_dir() and any(map(source.resolve().is_relative_to, ours))
     is_course = is_ours or course.root.is_relative_to(source.resolve())
-    files = [] if is_course else download.files_in(source, scratch)
+    files = [] if is_course else download.list_download(source, scratch)
     if is_course or any(file.name.name == SETTINGS for file in files):
         text = _("{path} holds the course's own files. Name the zip or folder of submissions.")
         raise UserError(text.format(path=source))

@@ -77,6 +77,6 @@ class StudentNotebook(SavedNotebook):
         return list(dict.fromkeys(line.cell.source for line in written or lines))
 
 
-def failure(error: Exception) -> str:
+def internal_fault(error: Exception) -> str:
     """The message for an error of ours in one notebook, which must not stop the other notebooks."""
     return _("cartlib failed on this notebook, with a {error}.").format(error=type(error).__name__)

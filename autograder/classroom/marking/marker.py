@@ -13,7 +13,7 @@ from typing import Self
 from autograder import exercise_data, storage
 from autograder.classroom.assignment import Assignment, Notebook, Role
 from autograder.classroom.course import Course
-from autograder.classroom.intake.student_notebook import StudentNotebook, failure
+from autograder.classroom.intake.student_notebook import StudentNotebook, internal_fault
 from autograder.classroom.marking.own_tests.marking import OwnTests
 from autograder.classroom.marking.own_tests.rehearsal import own_tests
 from autograder.classroom.marking.problems import add_problems
@@ -109,7 +109,7 @@ class Marker:
         except Exception as error:
             if isinstance(error, OSError) and error.errno == errno.ENOSPC:
                 raise
-            return Result("", failure(error), traceback=traceback.format_exc())
+            return Result("", internal_fault(error), traceback=traceback.format_exc())
         return result
 
     def mark_notebook(self, notebook: Notebook, path: Path, result: Result) -> None:

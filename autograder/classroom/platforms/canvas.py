@@ -82,7 +82,7 @@ class Canvas(Platform):
     def deliveries(
         self, files: list[File], sheet: Sheet | None, filed: Collection[str]
     ) -> list[Delivery]:
-        return [settled(self.claims_on(file), sheet, filed) for file in files]
+        return [settle_claims(self.claims_on(file), sheet, filed) for file in files]
 
     def unsure_name(self, file: File) -> str | None:
         match = AFTER_NAME.search(file.name.name)
@@ -125,7 +125,7 @@ def is_anonymous(claim: Delivery) -> bool:
     return claim.id.startswith("anon_")
 
 
-def settled(claims: list[Delivery], sheet: Sheet | None, filed: Collection[str]) -> Delivery:
+def settle_claims(claims: list[Delivery], sheet: Sheet | None, filed: Collection[str]) -> Delivery:
     """The one claim on a file that the sheet, or else the earlier work, bears out.
 
     A student's file has their name, as one word in lower case. A group's has the group's name.

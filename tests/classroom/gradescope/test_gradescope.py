@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,7 @@ from autograder.classroom.gradescope import run
 from autograder.classroom.problem_pools import read_pool
 from autograder.judge.running import budget, runner
 from autograder.judge.worker.values import decode
+from autograder.problems import display
 from tests.classroom.own import Own, answer, checks
 from tests.classroom.school import LESSON, NOTEBOOK, PURITY, School, cell_of, write_files
 
@@ -48,7 +50,7 @@ class Gradescope:
 
     def mark(self, files, users=(ANN,)):
         self.upload(files, users)
-        run.mark(self.root)
+        run.write_results(self.root)
         return self.results()
 
 
@@ -144,6 +146,21 @@ def test_anothers_id_is_held_for_review_and_the_student_is_told(own, site):
     assert "0075" in held["tests"]["Your id"]["output"]
     group = site.mark(files, [ANN, bo])
     assert group["score"] > held["score"] and "Your id" not in group["tests"]
+
+
+@pytest.mark.parametrize("is_answered", [False, True])
+def test_the_working_for_a_classmates_id_is_never_shown(own, site, is_answered):
+    notebook = work(own, id="bo", double="def double(x):\n    return x + x")
+    if not is_answered:
+        notebook = json.loads(re.sub(r"(?<=\b[a-z]=)-?\d+\.\d{4}", "...", json.dumps(notebook)))
+    bo = {"email": "bo@example.com", "sid": None}
+    seen_by_ann, seen_by_bo = (site.mark({NOTEBOOK: notebook}, [user]) for user in (ANN, bo))
+    paths = (own.school.root / "records" / LESSON / "problems").iterdir()
+    questions = [q for pool in map(read_pool, paths) for q in pool.problem("bo").questions]
+    for results, is_shown in [(seen_by_ann, False), (seen_by_bo, True)]:
+        outputs = " ".join(test["output"] for test in results["tests"].values())
+        assert {display.as_html(question.why) in outputs for question in questions} == {is_shown}
+    assert str(seen_by_ann).count("The working is not shown") == (0 if is_answered else 2)
 
 
 @pytest.mark.parametrize(

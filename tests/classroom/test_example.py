@@ -1,7 +1,7 @@
 """The made-up class of `cartlib teach --example-class`. test_browser.py grades all of it."""
 
 from autograder import exercise_data
-from autograder.classroom import example, example_answers
+from autograder.classroom import example
 from autograder.classroom.similarity.matches import Known, Work, find_matches
 from autograder.judge.verdict import Program, judge
 from tests.classroom.copying import blanks
@@ -19,7 +19,7 @@ def test_only_those_who_copied_are_pointed_out():
 
 
 def test_its_right_answers_are_right():
-    for name, bodies in example_answers.CODE.items():
+    for name, bodies in example.RIGHT_CODE.items():
         for body in bodies:
             verdict = judge(Program([example.with_body(name, body)]), exercise_data.bank(name))
             assert verdict.status == "passed", verdict.message

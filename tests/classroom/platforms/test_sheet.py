@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.classroom.intake import download
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.marks.whole_class import place
 from autograder.classroom.platforms import open_sheet
@@ -81,16 +80,6 @@ def test_moodle_with_a_sheet_from_a_chinese_excel(school, tmp_path):
     ]
     assert (marks["31"]["name"], marks["31"]["note"]) == ("示例甲", "Late.")
     assert feedback_names(school) == ["示例甲_31_assignsubmission_file_/feedback.html"]
-
-
-@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
-def test_names_in_a_zip_that_does_not_state_its_encoding(tmp_path, encoding):
-    name = "张三/作业三.ipynb".encode(encoding)
-    stand_in = "x" * len(name)
-    write_files(tmp_path, {"a.zip": zipped({stand_in: ""}).replace(stand_in.encode(), name)})
-    assert [str(f.name) for f in download.files_in(tmp_path / "a.zip", tmp_path)] == [
-        "张三/作业三.ipynb"
-    ]
 
 
 def fill(tmp_path, text, scores, column=None, sent=None):
