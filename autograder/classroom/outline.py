@@ -120,7 +120,7 @@ def headed(text: str, is_exercise: bool) -> tuple[Markup, str]:
 
 def pictures_in(cells: Cells, folder: Path) -> dict[str, str]:
     """By name, the data URI of each picture that the cells show: attached, or from the folder."""
-    found = {}
+    found: dict[str, str] = {}
     for cell in cells:
         found |= {name: uri_of(forms) for name, forms in cell.get("attachments", {}).items()}
         for name in map(unquote, PICTURE_ADDRESS.findall(cell["source"])):

@@ -94,7 +94,8 @@ def look_around(result: Result, part: Part, notebook: Notebook, cells: list[Save
 
 
 def belongs(cell: SavedCell, part: Part) -> bool:
-    kinds = SHOWS.findall(cell.text) + ANSWERS.findall(cell.text)
+    """Does the cell show the part's problem, or take its answers?"""
+    kinds = SHOWS.findall(cell.text) + ANSWERS.findall(cell.text) if part.kind in cell.text else []
     return cell.label == part.id or part.kind in kinds
 
 

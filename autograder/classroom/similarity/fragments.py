@@ -3,7 +3,8 @@
 import ast
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -43,8 +44,9 @@ def prose_fragments(text: str) -> Iterator[Fragment]:
             yield Fragment(phrase, word.start(), words[last].end(), lengths[first] / 2)
 
 
-def code_fragments(code: str, others: Collection[str] = ()) -> list[Fragment]:
-    """Code that Python cannot read is taken as prose. `others` answer other questions."""
+@lru_cache(maxsize=1000)  # The report needs the fragments of a match again.
+def code_fragments(code: str, others: frozenset[str] = frozenset()) -> list[Fragment]:
+    """The fragments of code, without the functions in `others`. Unreadable code counts as prose."""
     try:
         tree = parse(MAGIC.sub(lambda magic: " " * len(magic[0]), code))
         tree.body = [node for node in tree.body if getattr(node, "name", None) not in others]
