@@ -1,7 +1,9 @@
 """An assignment as it was set: its notebooks, and the parts of each that carry marks."""
 
+import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -9,15 +11,20 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from autograder import storage
 from autograder.classroom.blanking import before_and_after_blanking
 from autograder.classroom.course import Course
 from autograder.classroom.gradebook.cells import remove_other_notebooks
-from autograder.classroom.likeness import Traits, traits_in
 from autograder.classroom.records import GivenTexts, Result
 from autograder.notebooks.problem_cells import kind_answered_in
 from autograder.syllabus import LESSONS, exercises
 
 Cells = Sequence[Mapping[str, Any]]
+Traits = frozenset[str]
+"""Digests of what a notebook holds, which show from which notebook a student started."""
+
+DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
+COMMONPLACE = re.compile(r"^ *(?:import |from |%|raise NotImplementedError).*", re.MULTILINE)
 
 
 class Role(Enum):
@@ -113,6 +120,10 @@ class Notebook:
     def parts(self) -> list[Part]:
         return list(parts_of(self))
 
+    @cached_property
+    def traits(self) -> Traits:
+        return traits_of([*self.cells, *self.source])
+
     @property
     def exercises(self) -> list[str]:
         """The exercises that carry marks. The instructor may have removed some of a lesson's."""
@@ -157,8 +168,23 @@ def rivals_of(course: Course, assignment: str, notebook: Notebook) -> Iterator[t
         for stem in course.notebook_names(name):
             is_same = (name, stem) == (assignment, notebook.name)
             if not (is_same or (notebook.lesson and stem in LESSONS)):
-                traits = traits_in(course.notebook("source", name, name=stem))
-                yield stem if name == stem else f"{name}/{stem}", traits
+                # A damaged notebook must not stop another assignment.
+                with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+                    rival = json.loads(course.notebook("source", name, name=stem).read_bytes())
+                    yield stem if name == stem else f"{name}/{stem}", traits_of(rival["cells"])
+
+
+def traits_of(cells: Iterable[Mapping[str, Any]]) -> Traits:
+    """The cells' texts, nbgrader's ids for the cells, and the functions that the cells define."""
+    found = []
+    for cell in cells:
+        text = "".join(cell.get("source") or "")
+        found += [("name", name) for name in DEFINED.findall(text)]
+        if words := COMMONPLACE.sub("", text).split():
+            found.append(("text", " ".join(words)))
+        with suppress(LookupError, TypeError):
+            found.append(("id", str(cell["metadata"]["nbgrader"]["grade_id"])))
+    return frozenset(map(storage.digest, found))
 
 
 def parts_of(notebook: Notebook) -> Iterator[Part]:

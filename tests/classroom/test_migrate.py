@@ -15,6 +15,7 @@ One of those answers is a choice, so it stays wrong.
 import itertools
 import json
 import tarfile
+import time
 import zipfile
 from pathlib import Path
 
@@ -22,6 +23,9 @@ import pytest
 
 from autograder import storage
 from autograder.classroom.course import Course
+from autograder.classroom.intake.download import list_download
+from autograder.classroom.intake.filing import arrival_of
+from autograder.classroom.platforms import claims_on
 from autograder.classroom.records import Ledger, Standings
 from autograder.learner import workspace
 from autograder.syllabus import LESSONS
@@ -146,6 +150,18 @@ def test_format_2_gives_back_what_was_withdrawn_superseded_or_removed(second):
     edit_source(second, lambda n: n.cells.extend([prose("Why prune?"), written("extra", 1)]))
     assert second.do("grade", LESSON)["101"]["extra"] == "0.75"
     assert "On the extra question." in second.feedback("101")
+
+
+def test_format_2_keeps_a_moodle_group_together_and_in_order_with_later_downloads(second):
+    folder, path = "Team_7_assignsubmission_file_", f"records/{LESSON}/receipts/101.json"
+    history = [{"fingerprint": "a", "clock": "moodle", "reading": time.time() + 60, "tick": 2}]
+    details = {"platform": "moodle", "feedback": f"{folder}/feedback-101.html", "history": history}
+    second.put(path, json.loads((second.root / path).read_bytes()) | details)
+    receipt = second.stored("101").receipt
+    assert receipt.group == folder
+    download = second.download({f"{folder}/x.ipynb": "{}"})
+    (claim,) = claims_on(*list_download(download, download))
+    assert receipt.is_past(arrival_of(claim))
 
 
 @pytest.mark.parametrize("release", ["82cdcd7", "2edb399"])

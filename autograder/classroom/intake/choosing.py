@@ -69,24 +69,24 @@ def choose_notebooks(files: list[File], assignment: Assignment) -> Choice:
         return Choice(fault=text.format(count=MAX_NOTEBOOKS))
     candidates, choice = [examine(file, assignment) for file in notebooks], Choice()
     for notebook in assignment.notebooks:
-        if rivals := [c for c in candidates if c.notebook == notebook.name]:
-            choose_among(rivals, choice)
+        if versions := [c for c in candidates if c.notebook == notebook.name]:
+            choose_among(versions, choice)
     return choice
 
 
-def choose_among(rivals: list[CandidateFile], choice: Choice) -> None:
+def choose_among(versions: list[CandidateFile], choice: Choice) -> None:
     """Add to the choice the latest of the notebooks with the most exercises started."""
-    most = max((not c.fault, c.started) for c in rivals)
-    fullest = [c for c in rivals if (not c.fault, c.started) == most]
+    most = max((not c.fault, c.started) for c in versions)
+    fullest = [c for c in versions if (not c.fault, c.started) == most]
     latest = [c for c in fullest if not any(c.is_before(other) for other in fullest)] or fullest
     best = max(latest, key=lambda c: ("-copy" not in c.file.name.name.lower(), c.file.modified))
-    broken = [c.fault for c in rivals if c.is_damaged and not c.is_before(best)]
+    broken = [c.fault for c in versions if c.is_damaged and not c.is_before(best)]
     choice.fault = choice.fault or best.fault or next(iter(broken), "")
     if not best.file.fault:
         choice.chosen.append(best)
-    if len(rivals) > 1 and not best.fault:
+    if len(versions) > 1 and not best.fault:
         text = _("Of {count} notebooks, {name} was graded: the latest of those with the most done.")
-        choice.notes.append(text.format(count=len(rivals), name=best.file.name))
+        choice.notes.append(text.format(count=len(versions), name=best.file.name))
         if others := [c for c in latest if c.digest != best.digest]:
             text = _("{other} differs from the notebook that was graded, and may be the later.")
             choice.concerns.append(text.format(other=others[0].file.name.name))

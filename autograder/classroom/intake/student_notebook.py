@@ -2,8 +2,7 @@
 
 from functools import cached_property
 
-from autograder.classroom.assignment import Notebook, Part, Role
-from autograder.classroom.likeness import Traits, traits
+from autograder.classroom.assignment import Notebook, Part, Role, Traits, traits_of
 from autograder.judge.reading.program import Request
 from autograder.judge.reading.statements import StatementKind, statements
 from autograder.notebooks.saved import SavedNotebook
@@ -14,14 +13,14 @@ from cartlib.i18n import _
 class StudentNotebook(SavedNotebook):
     @cached_property
     def traits(self) -> Traits:
-        return traits(cell.stored for cell in self.cells)
+        return traits_of(cell.stored for cell in self.cells)
 
     def fault(self, notebook: Notebook) -> str:
         """Why the student's notebook cannot be graded as the assignment's `notebook`, or ""."""
         lesson = notebook.lesson
         if self.damage:
             return self.damage
-        shared = len(self.traits & (traits(notebook.cells) | traits(notebook.source)))
+        shared = len(self.traits & notebook.traits)
         rivals = {name: len(self.traits & other) for name, other in notebook.rivals.items()}
         text = _("Wrong assignment: the notebook is {found}, not {lesson}.")
         if max(rivals.values(), default=0) > shared:
@@ -37,7 +36,7 @@ class StudentNotebook(SavedNotebook):
         return "" if found == lesson else text.format(found=found, lesson=lesson)
 
     def started(self, notebook: Notebook) -> int:
-        """How many exercises and questions of the instructor's own have something of an answer."""
+        """The number of exercises, and of the instructor's own questions, with some answer."""
         own = [part for part in notebook.parts if part.role == Role.CODE]
         if notebook.lesson is None:
             own += [part for part in notebook.parts if part.role == Role.WRITTEN]
@@ -58,10 +57,11 @@ class StudentNotebook(SavedNotebook):
     def is_unrelated(self, notebook: Notebook) -> bool:
         """Does the notebook share only some names with the handout, as unrelated work may?"""
         given = {" ".join(cell["source"].split()) for cell in notebook.cells}
-        texts = [" ".join(cell.text.split()) for cell in self.cells if traits([cell.stored])]
+        same = (cell for cell in self.cells if " ".join(cell.text.split()) in given)
         labels = {cell.label for cell in self.cells} & {part.id for part in notebook.parts}
         answered = [part for part in notebook.parts if part.role in (Role.CHECK, Role.CODE)]
-        return not (labels or given.intersection(texts)) and self.started(notebook) < len(answered)
+        is_related = labels or any(traits_of([cell.stored]) for cell in same)
+        return not is_related and self.started(notebook) < len(answered)
 
     def cells_for(self, name: str) -> list[str]:
         """The cells that hold an exercise's function and its helpers, or else that import it."""
