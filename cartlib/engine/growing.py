@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from cartlib.engine.grove import Grove
-from cartlib.engine.grower import Grower
-from cartlib.engine.tree import ArrayTree
+from cartlib.engine.batch import TreeBatch
+from cartlib.engine.recipe import Recipe
+from cartlib.engine.tree import ArrayTree, trees_in
 
 Item = TypeVar("Item")
 
@@ -16,23 +16,27 @@ ROWS_IN_A_BATCH = 2**16
 """Small trees are grown together, since Python's part in a batch takes as long as a small tree."""
 
 
-def in_batches(items: Iterable[Item], grower: Grower) -> Iterator[list[Item]]:
+def in_batches(items: Iterable[Item], recipe: Recipe) -> Iterator[list[Item]]:
     """Items, one for each tree. The batches do not depend on how many threads will take them."""
-    remaining, size = iter(items), max(1, ROWS_IN_A_BATCH // len(grower.y))
+    remaining, size = iter(items), max(1, ROWS_IN_A_BATCH // len(recipe.y))
     while batch := list(islice(remaining, size)):
         yield batch
 
 
-def grow(grower: Grower, counts: np.ndarray, seeds: np.ndarray) -> Grove:
-    """A tree for each line of `counts`, which counts each row so many times. Seeds draw columns."""
-    from cartlib.engine import assembling, running
+def grow_batch(recipe: Recipe, counts: np.ndarray, seeds: list[int] | None = None) -> TreeBatch:
+    """A tree for each line of `counts`, which says how many times the tree counts each row.
 
-    grove = assembling.assemble(grower, *running.run(grower, counts, seeds))
-    if grower.max_leaves is None:
-        return grove
-    return Grove.of([tree.best_first(grower.max_leaves) for tree in grove.trees()])
+    The trees draw their columns from `seeds`, if they do not try all columns.
+    """
+    from cartlib.engine.from_loops import as_batch
+    from cartlib.engine.to_loops import run_loops
+
+    batch = as_batch(recipe, *run_loops(recipe, counts, seeds or [0] * len(counts)))
+    if recipe.max_leaves is None:
+        return batch
+    return TreeBatch.joined([tree.best_first(recipe.max_leaves) for tree in trees_in(batch)])
 
 
-def grow_tree(grower: Grower) -> ArrayTree:
-    """The unpruned tree of all the rows."""
-    return grow(grower, grower.count[None], np.zeros(1, np.int64)).trees()[0]
+def grow_on_all_rows(recipe: Recipe) -> ArrayTree:
+    """One tree, which is not yet pruned."""
+    return trees_in(grow_batch(recipe, recipe.count[None]))[0]

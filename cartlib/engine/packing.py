@@ -1,16 +1,38 @@
-"""An array in fewer bytes, and back again exactly. A forest's arrays repeat a few values often."""
+"""A batch of trees in fewer bytes, and back again exactly. Its arrays repeat a few values often."""
 
 import zlib
+from collections.abc import Callable
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cartlib.engine.batch import TreeBatch
 
-def pack(array: np.ndarray | None) -> Any:
-    """The distinct items and each item's place among them. Integers become steps, which repeat."""
-    if array is None:
+
+def pack_batch(batch: TreeBatch) -> TreeBatch:
+    """A copy of the batch, of use only to `unpack_batch`, in which each array is packed."""
+    return converted(batch, pack_array, {})
+
+
+def unpack_batch(packed: TreeBatch) -> TreeBatch:
+    return converted(packed, unpack_array, {})
+
+
+def converted(part: Any, convert: Callable[[Any], Any], done: dict[int, Any]) -> Any:
+    """Nested dataclasses with each array converted. An array that stands twice stays one array."""
+    if part is None:
         return None
+    if not isinstance(part, np.ndarray | tuple):
+        return type(part)(*(converted(getattr(part, f.name), convert, done) for f in fields(part)))
+    if id(part) not in done:
+        done[id(part)] = convert(part)
+    return done[id(part)]
+
+
+def pack_array(array: np.ndarray) -> tuple[Any, ...]:
+    """The distinct items and each item's place among them. Integers become steps, which repeat."""
     items = np.ascontiguousarray(array).ravel()
     if items.dtype.kind == "i":
         items = np.diff(items, prepend=items.dtype.type(0))
@@ -19,9 +41,7 @@ def pack(array: np.ndarray | None) -> Any:
     return array.shape, array.dtype.str, squeeze(distinct), squeeze(places)
 
 
-def unpack(packed: Any) -> Any:
-    if packed is None:
-        return None
+def unpack_array(packed: tuple[Any, ...]) -> np.ndarray:
     shape, dtype, distinct, places = packed
     items = unsqueeze(*distinct)[unsqueeze(*places)].view(np.dtype(dtype).newbyteorder("="))
     return (items.cumsum(dtype=items.dtype) if items.dtype.kind == "i" else items).reshape(shape)

@@ -1,11 +1,10 @@
 """The weakest-link sequence, from one pass up the tree and one down."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from cartlib.engine.nodes import Nodes
+from cartlib.engine.batch import TreeBatch
 from cartlib.engine.tree import ArrayTree
 from cartlib.ties import TOLERANCE
 
@@ -21,40 +20,48 @@ class PruningPath:
     leaves: np.ndarray
     """|T|: how many leaves each subtree has."""
 
-    def step_at(self, alpha: np.ndarray | float) -> Any:
-        """Which subtree is best at this α, or at each α of an array."""
-        return self.alphas.searchsorted(alpha * (1 + TOLERANCE), side="right") - 1
+    def step_at(self, alpha: float) -> int:
+        """Which subtree is best at this α."""
+        return int(self.alphas.searchsorted(alpha * (1 + TOLERANCE), side="right")) - 1
 
 
-def link_strengths(nodes: Nodes) -> np.ndarray:
+def link_strengths(trees: TreeBatch) -> np.ndarray:
     """(nodes,) g(t), once every weaker link below t has been cut. 0 in a leaf."""
-    from cartlib.engine.loops import pruning
+    from cartlib.engine.loops import links
 
-    size = len(nodes.n)
+    size = len(trees.n)
     strengths, saved, heaps = np.zeros(size), np.zeros(size), np.empty((size, 2), dtype=np.int64)
-    saved[nodes.is_inner] = nodes.drops(nodes.cost)
-    pruning.final_strengths(nodes.left, saved, np.ones(size), heaps, strengths)
+    saved[trees.is_inner] = trees.drops(trees.cost)
+    links.final_strengths(trees.left, saved, np.ones(size), heaps, strengths)
     return strengths
 
 
+def pruned_at(tree: ArrayTree, alpha: float | None) -> tuple[ArrayTree, PruningPath | None]:
+    """The best subtree at α, and the whole tree's path. With no α, the whole tree and no path."""
+    if alpha is None:
+        return tree, None
+    path, steps = weakest_links(tree)
+    return tree.pruned(steps > path.step_at(alpha)), path
+
+
 def weakest_links(tree: ArrayTree) -> tuple[PruningPath, np.ndarray]:
-    """The path, and for each node the first of its steps at which that node asks nothing."""
-    from cartlib.engine.loops import pruning
+    """The path, and for each node the first step of the path at which the node asks nothing."""
+    from cartlib.engine.loops import links
 
     strengths, parents, drops = link_strengths(tree), tree.parents(), tree.drops(tree.cost)
 
     # A link that is stronger than an ancestor goes when the ancestor does, and makes no step.
-    pruning.lower_to_ancestors(parents, least := strengths.copy())
-    links = (tree.is_inner & (strengths == least)).nonzero()[0]
-    links = links[strengths[links].argsort(kind="stable")]
-    alphas, link_steps = np.zeros(len(links) + 1), np.empty(len(links))
-    slack = TOLERANCE * tree.cost[links]
-    n_alphas = pruning.number_steps(strengths[links], slack, alphas, link_steps)
+    links.lower_to_ancestors(parents, least := strengths.copy())
+    cuts = (tree.is_inner & (strengths == least)).nonzero()[0]
+    cuts = cuts[strengths[cuts].argsort(kind="stable")]
+    alphas, link_steps = np.zeros(len(cuts) + 1), np.empty(len(cuts))
+    slack = TOLERANCE * tree.cost[cuts]
+    n_alphas = links.number_steps(strengths[cuts], slack, alphas, link_steps)
 
     # Ties may have taken a step's only link away early, with an ancestor. Such steps are dropped.
     first_steps = np.where(tree.is_inner, n_alphas, 0.0)
-    first_steps[links] = link_steps
-    pruning.lower_to_ancestors(parents, first_steps)
+    first_steps[cuts] = link_steps
+    links.lower_to_ancestors(parents, first_steps)
     is_used = np.bincount(steps := first_steps.astype(np.int64)) > 0
     used, steps = is_used.nonzero()[0], (is_used.cumsum() - 1)[steps]
 

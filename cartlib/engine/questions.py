@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,7 +22,7 @@ class Questions:
     threshold: np.ndarray
     """(questions,) NaN unless the feature is numeric."""
     flipped: np.ndarray
-    """(questions,) Do the sides swap? Only a surrogate's ever do."""
+    """(questions,) Do the values up to the threshold go right? Only in a surrogate can they."""
     unlisted: np.ndarray
     """(questions,) The side of a category that is not listed: RIGHT or UNKNOWN."""
     listed: np.ndarray
@@ -34,26 +33,20 @@ class Questions:
     @classmethod
     def blank(cls, size: int) -> Questions:
         """Questions that ask nothing."""
-        no, unlisted = np.zeros(size, bool), np.full(size, UNKNOWN, np.int8)
         feature, threshold = np.full(size, NO_FEATURE, np.int64), np.full(size, np.nan)
-        return cls(feature, threshold, no, unlisted, np.zeros(0, np.int64), no)
+        flipped, asks_gap = np.zeros(size, bool), np.zeros(size, bool)
+        unlisted = np.full(size, UNKNOWN, np.int8)
+        return cls(feature, threshold, flipped, unlisted, np.zeros(0, np.int64), asks_gap)
 
     @classmethod
     def joined(cls, parts: Sequence[Questions]) -> Questions:
         """The questions of one part after another."""
         starts = np.cumsum([0, *(len(part.feature) for part in parts[:-1])])
-        states = [
-            part.__getstate__() | {"listed": part.listed + (start << 32)}
+        arrays = [
+            vars(part) | {"listed": part.listed + (start << 32)}
             for part, start in zip(parts, starts, strict=True)
         ]
-        return cls(**{name: np.concatenate([each[name] for each in states]) for name in states[0]})
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Format 1 has no questions about gaps."""
-        vars(self).update({"asks_gap": np.zeros(len(state["feature"]), bool)} | state)
+        return cls(**{name: np.concatenate([each[name] for each in arrays]) for name in arrays[0]})
 
     def pruned(self, kept: np.ndarray, asked: np.ndarray) -> Questions:
         """The kept questions, numbered afresh, and blank unless they are still asked."""
@@ -93,12 +86,6 @@ class Questions:
         return Questions(*asked, listed, self.asks_gap[part])
 
 
-def read_only(array: np.ndarray) -> np.ndarray:
-    view = np.ascontiguousarray(array).view()
-    view.setflags(write=False)
-    return view
-
-
 @dataclass
 class Forks:
     """How each node sends a row on: by its split, else by a surrogate, else with the majority."""
@@ -108,17 +95,35 @@ class Forks:
     surrogates: Questions | None
     """SURROGATES for each node, the best first. None if no node has any."""
     majority: np.ndarray
-    """(nodes,) The side that more of the training rows without a gap took. In a forest without
-    surrogates, it is the side that the gaps gained most on, if the node had any."""
-    neighbours: np.ndarray | None = None
-    """(inner nodes, 2) The training values on either side of each threshold, between which it may
-    be rounded for show. A model of format 1 has none."""
+    """(nodes,) The default side, which most of the training rows without a gap took. In a forest
+    without surrogates, a node that had gaps has the side on which they gained most instead."""
+    neighbours: np.ndarray
+    """(inner nodes, 2) The training values on either side of each threshold, between which the
+    threshold may be rounded for show. NaN if there is no threshold, or they are not known."""
+
+    @classmethod
+    def joined(cls, parts: Sequence[Forks]) -> Forks:
+        """The nodes of one part after another."""
+        splits, surrogates = Questions.joined([part.splits for part in parts]), None
+        if any(part.surrogates for part in parts):
+            surrogates = Questions.joined(
+                [p.surrogates or Questions.blank(SURROGATES * len(p.majority)) for p in parts]
+            )
+        majority = np.concatenate([part.majority for part in parts])
+        return cls(splits, surrogates, majority, np.concatenate([p.neighbours for p in parts]))
+
+    def between(self, nodes: slice, inner: slice) -> Forks:
+        """A stretch of the nodes, numbered from 0. `inner` is the same stretch of inner nodes."""
+        surrogates = self.surrogates and self.surrogates.between(
+            nodes.start * SURROGATES, nodes.stop * SURROGATES
+        )
+        splits = self.splits.between(nodes.start, nodes.stop)
+        return Forks(splits, surrogates, self.majority[nodes], self.neighbours[inner])
 
     def pruned(self, kept: np.ndarray, asked: np.ndarray) -> Forks:
         """The kept nodes, numbered afresh. Only the nodes that still ask keep their questions."""
         surrogates = self.surrogates and self.surrogates.pruned(
             kept.repeat(SURROGATES), asked.repeat(SURROGATES)
         )
-        was_asked = self.splits.feature != NO_FEATURE
-        neighbours = None if self.neighbours is None else self.neighbours[asked[was_asked]]
+        neighbours = self.neighbours[asked[self.splits.feature != NO_FEATURE]]
         return Forks(self.splits.pruned(kept, asked), surrogates, self.majority[kept], neighbours)

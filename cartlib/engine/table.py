@@ -16,12 +16,12 @@ So is a column with a value for every four rows."""
 class RankedTable:
     """Features as numbers. A category is a code from 0 up, and a gap is NaN.
 
-    `looked_at` is the share of the columns that a node will read. `Columns` in loops/records.py
-    says what the arrays hold.
+    `looked_at` is the share of the columns that a node will read. `RankedColumns`, in
+    loops/records.py, says what `lines` and `examples` hold.
     """
 
     def __init__(self, X: np.ndarray, categorical: np.ndarray, looked_at: float) -> None:
-        from cartlib.engine.loops import sorting
+        from cartlib.engine.loops import ranking
 
         if len(X) > MAX_ROWS:
             raise ValueError(f"X has {len(X):,} rows, over the limit of {MAX_ROWS:,}.")
@@ -30,13 +30,14 @@ class RankedTable:
         self.lines: np.ndarray = np.empty(X.shape[::-1], np.uint32)
         self.n_values, self.has_gaps = np.empty(X.shape[1], np.int64), np.empty(X.shape[1], bool)
         width, examples = max(1, CELLS_AT_A_TIME // len(X)), []
+        # Every split must partition every sorted column, which pays less the fewer are read.
         max_ranks = int(min(min(RANKS_WORTH_SORTING, len(X) / 4) / looked_at**3, MAX_ROWS))
         for block in (slice(j, j + width) for j in range(0, X.shape[1], width)):
             values = np.array(X[:, block].T, dtype=float, order="C")
             found = np.empty(values.size + 1, np.uint32)
             facts = self.lines[block], self.n_values[block], self.has_gaps[block], found
             orders = sorting_orders(values)
-            size = sorting.rank_columns(values, orders, categorical[block], max_ranks, *facts)
+            size = ranking.rank_columns(values, orders, categorical[block], max_ranks, *facts)
             examples.append(found[:size].copy())
         self.examples = np.concatenate(examples)
         self.is_sorted = ~categorical & (self.n_values > max_ranks)
@@ -44,12 +45,12 @@ class RankedTable:
 
     @cached_property
     def doubles(self) -> np.ndarray:
-        """X as trees take it to predict."""
+        """X in float64, which `leaves_of` needs."""
         return np.asarray(self.X, float)
 
 
 def sorting_orders(values: np.ndarray) -> np.ndarray:
-    """Sort each line. Real tables are full of small whole numbers, which sort by counting."""
+    """The argsort of each line. Small whole numbers, which are common, are sorted by counting."""
     with np.errstate(invalid="ignore"):
         small = values.astype(np.uint16)
     is_small, orders = (small == values).all(axis=1), np.empty(values.shape, np.int64)

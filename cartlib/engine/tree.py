@@ -1,31 +1,17 @@
-"""A grown tree as arrays."""
+"""One grown tree as arrays."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
 from heapq import heappop, heappush
-from typing import Any
 
 import numpy as np
 
-from cartlib.engine.nodes import Nodes
-
-ROOTS = np.zeros(1, np.int64)
+from cartlib.engine.batch import TreeBatch
 
 
-@dataclass
-class ArrayTree(Nodes):
-    """Nodes are numbered level by level, so the kth inner node has children 2k + 1 and 2k + 2."""
-
-    roots = ROOTS
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Format 1 has no weights."""
-        vars(self).update({"weight": state["n"].astype(float)} | state)
+class ArrayTree(TreeBatch):
+    """A batch of one tree, so its kth inner node has the children 2k + 1 and 2k + 2."""
 
     def levels(self) -> Iterator[slice]:
         """The nodes at each depth."""
@@ -40,7 +26,7 @@ class ArrayTree(Nodes):
         return np.bincount(features, self.drops(self.impurity), n_features).astype(float)
 
     def pruned(self, asked: np.ndarray) -> ArrayTree:
-        """The subtree in which only these nodes ask. All their ancestors must be among them."""
+        """The subtree whose inner nodes are `asked`, which must hold each such node's ancestors."""
         kept = asked[self.parents()]
         kept[0] = True
         facts = self.n[kept], self.weight[kept], self.value[kept], self.impurity[kept]
@@ -49,9 +35,9 @@ class ArrayTree(Nodes):
     def best_first(self, max_leaves: int) -> ArrayTree:
         """The subtree from always splitting the leaf that gains most. Ties go level by level."""
         gains, asked = np.zeros(len(self.n)), np.zeros(len(self.n), dtype=bool)
-        # Rounded, so that gains which differ only by rounding tie.
         gains[self.is_inner] = self.drops(self.impurity) / (self.impurity[0] or 1)
-        gains, leaves = gains.round(13), [(0.0, 0)]
+        gains = gains.round(13)  # So gains that differ only by rounding tie.
+        leaves = [(0.0, 0)]  # A heap of the leaves that could be split, each as (−gain, node).
         for _split in range(min(max_leaves - 1, len(self.n) // 2)):
             t = heappop(leaves)[1]
             asked[t] = True
@@ -60,13 +46,14 @@ class ArrayTree(Nodes):
                     heappush(leaves, (-gains[child], child))
         return self.pruned(asked)
 
-    def path(self, t: int) -> list[int]:
-        """The nodes from the root down to node t."""
-        path, parents = [t], self.parents()
-        while path[-1]:
-            path.append(int(parents[path[-1]]))
-        return path[::-1]
 
-    def apply(self, X: np.ndarray) -> np.ndarray:
-        """(rows,) The leaf that each row of X reaches."""
-        return self.leaves_of(X)[0].astype(np.int64)
+def trees_in(batch: TreeBatch) -> list[ArrayTree]:
+    """The trees of a batch, one by one. They share the batch's arrays."""
+    trees, first_inner = [], 0
+    for root, size in zip(batch.roots.tolist(), batch.sizes.tolist(), strict=True):
+        nodes, inner = slice(root, root + size), slice(first_inner, first_inner + size // 2)
+        facts = batch.n[nodes], batch.weight[nodes], batch.value[nodes], batch.impurity[nodes]
+        cost = facts[-1] if batch.cost is batch.impurity else batch.cost[nodes]
+        trees.append(ArrayTree(*facts, cost, batch.forks.between(nodes, inner)))
+        first_inner = inner.stop
+    return trees

@@ -6,7 +6,7 @@ either mean exactly the same, or are refused.
 
 import re
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 from functools import cached_property
 from math import floor
 from numbers import Number
@@ -15,18 +15,12 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
-from pandas.api.types import infer_dtype, is_scalar
+from pandas.api.types import infer_dtype
 
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 DATES = ("datetime64", "datetime", "date")
 DURATIONS = ("timedelta64", "timedelta")
 MICROSECOND = pd.Timedelta(np.timedelta64(1, "us"))
-MAX_EXACT = 2**53
-"""Floats hold every integer up to here."""
-MANY_ROWS = 2000
-ISO_DAY = r"\d{4}-\d\d-\d\d"
-ISO_TIME = re.compile(rf"{ISO_DAY}([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
-ISO_ZONED = re.compile(rf"{ISO_DAY}[ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)")
 ENDS_IN_ZONE = re.compile(r"[ T]\d.*(Z|[+-]\d\d(:?\d\d)?)\s*$")
 
 Values: TypeAlias = np.ndarray | ExtensionArray
@@ -42,10 +36,10 @@ class Numbers:
         kind = infer_dtype(values)
         if self.origin:
             if kind != "integer":
-                raise changed("integers too long for a float", values[0])
+                raise changed_type("integers too long for a float", values[0])
             values = values.astype(object) - self.origin
         elif kind in (*DATES, *DURATIONS, "period", "interval", "complex"):
-            raise changed("numbers", values[0])
+            raise changed_type("numbers", values[0])
         return np.asarray(values, dtype=float)
 
     def decode(self, x: float) -> Any:
@@ -58,7 +52,7 @@ class Times:
 
     origin: Any
     was_text: bool = False
-    """Was the training column ISO text? Then a database may hold it as text too."""
+    """Was the training column ISO text? Then a database may hold the column as text too."""
 
     def encode(self, values: Values) -> np.ndarray:
         if not isinstance(self.origin, pd.Timedelta):
@@ -67,7 +61,7 @@ class Times:
         elif infer_dtype(values) in DURATIONS:
             elapsed = pd.to_timedelta(values)
         else:
-            raise changed("durations", values[0])
+            raise changed_type("durations", values[0])
         return np.asarray(elapsed // MICROSECOND, dtype=float)
 
     def decode(self, x: float) -> Any:
@@ -92,7 +86,7 @@ class Periods:
                 return value
         elif str(period := pd.Period(str(value), self.frequency)) == str(value):
             return period
-        raise changed(f"periods of frequency {self.frequency!r}", value)
+        raise changed_type(f"periods of frequency {self.frequency!r}", value)
 
     def decode(self, x: float) -> Any:
         return pd.Period(ordinal=floor(x), freq=self.frequency)
@@ -115,140 +109,41 @@ class Categories:
         return np.array([places[v] if v in places else self._unseen(v) for v in values.tolist()])
 
     def _unseen(self, value: Any) -> float:
-        """The code of a new category, which must be of a sort that training had."""
+        """The code of a new category, which must be of a family that training had."""
         is_other_bin = isinstance(value, pd.Interval) and any(
             isinstance(known, pd.Interval) and known.overlaps(value) for known in self.values
         )
-        if is_other_bin or sort_of(value) not in self._sorts:
-            raise changed(f"categories like {self.values[0]!r}", value)
+        if is_other_bin or family_of(value) not in self._families:
+            raise changed_type(f"categories like {self.values[0]!r}", value)
         return np.nan if self.ordered else len(self.values)
 
     @cached_property
-    def _sorts(self) -> set[object]:
-        return set(map(sort_of, self.values))
+    def _families(self) -> set[object]:
+        return set(map(family_of, self.values))
 
 
 @dataclass(frozen=True)
 class Empty:
-    """A column that had no value in training. No question is about it, so it is never read."""
+    """A column that had no value in training. No question asks about it, so it is never read."""
 
 
 Column: TypeAlias = Numbers | Times | Periods | Categories | Empty
 PLAIN, EMPTY = Numbers(), Empty()
 
 
-def read_column(values: Values, column: Column | None) -> tuple[Column, np.ndarray]:
-    """The kind of column, learnt from these values if it is None, and the values as numbers."""
-    values = bare(values)
-    if isinstance(column, Empty) or (column is None and is_empty(values)):
-        return EMPTY, np.full(len(values), np.nan)
-    if values.dtype.kind in "iuf" and column in (None, PLAIN):
-        numbers = (
-            values if isinstance(values, np.ndarray) else values.to_numpy(float, na_value=np.nan)
-        )
-        if column or values.dtype.kind == "f" or are_exact(numbers):
-            return PLAIN, numbers
-    if isinstance(values, pd.Categorical) and column is None:  # Unused categories are kept.
-        codes, distinct = values.codes, bare(values.categories.array)
-        listed, ordered = distinct.tolist(), bool(values.ordered)
-        column = (None if ordered else iso_times(listed)) or Categories(listed, ordered)
-    else:
-        codes, distinct = factorize(values)
-        if isinstance(distinct, pd.Categorical):
-            distinct = bare(distinct.categories.array).take(distinct.codes)
-    column = column or column_for(distinct)
-    assert not isinstance(column, Empty)
-    table = np.full(len(distinct) + 1, np.nan)  # A gap's code is -1, which is the last place.
-    if len(distinct):
-        table[:-1] = column.encode(distinct)
-    return column, table.take(codes)
-
-
-def bare(values: Values) -> Values:
-    """The NumPy array inside a pandas array, if there is any. NumPy's is quicker to work on."""
-    return np.asarray(values) if type(values) is pd.arrays.NumpyExtensionArray else values
-
-
-def is_empty(values: Values) -> bool:
-    """Is every value a gap? The first value nearly always tells."""
-    return is_scalar(first := values[0]) and pd.isna(first) and pd.isna(values).all()
-
-
-def are_exact(numbers: np.ndarray) -> bool:
-    """Are the floats small enough that no two integers can have been rounded to the same float?"""
-    return np.fmin.reduce(numbers, None) > -MAX_EXACT and np.fmax.reduce(numbers, None) < MAX_EXACT
-
-
-def factorize(values: Values) -> tuple[np.ndarray, Values]:
-    """Each row's place among the distinct values, and the distinct values."""
-    try:
-        if len(values) >= MANY_ROWS and holds_objects(values):
-            return factorize_objects(np.asarray(values))
-        return pd.factorize(values)
-    except (TypeError, NotImplementedError):  # Lists and dicts cannot be hashed.
-        raise mixed_types(values) from None
-
-
-def holds_objects(values: Values) -> bool:
-    return values.dtype == object or isinstance(values, pd.arrays.StringArray)
-
-
-def factorize_objects(values: np.ndarray) -> tuple[np.ndarray, Values]:
-    """Like `factorize`, but quick: equal texts are mostly one object, whose address is hashed."""
-    addresses = np.frombuffer(values.tobytes(), dtype=np.intp)
-    if len(set(sample := addresses[:100].tolist())) == len(sample):
-        return pd.factorize(values)
-    objects, distinct_addresses = pd.factorize(addresses, size_hint=len(sample))
-    examples = np.empty(len(distinct_addresses), dtype=np.intp)
-    examples[objects] = np.arange(len(values))
-    codes, distinct = pd.factorize(values[examples])
-    return codes.take(objects), distinct
-
-
-def column_for(distinct: Values) -> Column:
-    """The kind of column that these training values make."""
-    kind = infer_dtype(distinct)
-    if kind in NUMBERS:
-        large = kind == "integer" and max(-int(distinct.min()), int(distinct.max())) > MAX_EXACT
-        return Numbers(int(distinct.min()) if large else 0)
-    if kind in DATES:
-        first = distinct.min()
-        return Times(first if type(first) is date else whole_microseconds(pd.Timestamp(first)))
-    if kind in DURATIONS:
-        return Times(0 * MICROSECOND)
-    if kind == "period":
-        return Periods(distinct[0].freqstr)
-    if kind == "boolean":
-        return Categories([False, True], ordered=True)
-    if kind in ("string", "bytes", "interval"):
-        listed = sorted(distinct.tolist())
-        return iso_times(listed) or Categories(listed)
-    raise mixed_types(distinct)
-
-
-def iso_times(values: list[Any]) -> Times | None:
-    """The column of these values, if all are dates or times in ISO text, which has one meaning."""
-    for pattern in (ISO_TIME, ISO_ZONED):
-        if all(isinstance(value, str) and pattern.fullmatch(value) for value in values):
-            times = pd.to_datetime(
-                values, format="ISO8601", utc=pattern is ISO_ZONED, errors="coerce"
-            )
-            if not times.hasnans:
-                return Times(whole_microseconds(times.min()), was_text=True)
-    return None
-
-
 def as_times(values: Values, zoned: bool) -> pd.DatetimeIndex:
     """Dates, times or ISO text as times, which must have a time zone if training's had."""
     kind = infer_dtype(values)
     if kind not in (*DATES, "string"):
-        raise changed("dates", values[0])
+        raise changed_type("dates", values[0])
     for value in values if values.dtype.kind != "M" else values[:1]:
         has_zone = (
             ENDS_IN_ZONE.search(value) if kind == "string" else getattr(value, "tzinfo", None)
         )
         if bool(has_zone) != zoned:
-            raise changed("times with a time zone" if zoned else "times with no time zone", value)
+            raise changed_type(
+                "times with a time zone" if zoned else "times with no time zone", value
+            )
     if kind == "string":
         times = pd.to_datetime(values, format="ISO8601", utc=zoned, errors="coerce")
         if times.hasnans:
@@ -262,34 +157,21 @@ def as_times(values: Values, zoned: bool) -> pd.DatetimeIndex:
     return pd.DatetimeIndex(pd.to_datetime(values, utc=True) if values.dtype == object else values)
 
 
-def sort_of(value: Any) -> object:
-    """The sort of a category, which it shares with every value that could equal it."""
+def family_of(value: Any) -> object:
+    """A mark that a category shares with every value that could be equal to it."""
     if isinstance(value, bool | np.bool_):
         return bool
     if isinstance(value, datetime):
         return datetime, value.tzinfo is None
     if isinstance(value, pd.Period):
         return value.freqstr
-    return next((sort for sort in (str, Number) if isinstance(value, sort)), type(value))
+    return next((kind for kind in (str, Number) if isinstance(value, kind)), type(value))
 
 
 def as_single(value: Any) -> Any:
     return float(np.float32(value)) if isinstance(value, float) else value
 
 
-def changed(before: str, now: Any) -> TypeError:
+def changed_type(before: str, now: Any) -> TypeError:
     now = now.item() if isinstance(now, np.number | np.bool_ | np.str_) else now
     return TypeError(f"it held {before} in training, and now holds {now!r}. Convert it to match")
-
-
-def whole_microseconds(time: pd.Timestamp) -> pd.Timestamp:
-    """The time without its nanoseconds, which a database would drop from an origin."""
-    return time - pd.Timedelta(time.nanosecond, "ns") if time.nanosecond else time
-
-
-def mixed_types(values: Values) -> TypeError:
-    types = ", ".join(sorted({type(value).__name__ for value in values}))
-    return TypeError(
-        f"it holds {types}, but each column of the argument must be all strings, all numbers or "
-        "all dates. Convert it with pd.to_numeric or astype(str), and write a gap as None"
-    )

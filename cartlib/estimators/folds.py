@@ -9,21 +9,21 @@ import pandas as pd
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, check_cv
 from sklearn.utils import check_random_state
 
-from cartlib.engine.grower import Grower
+from cartlib.engine.recipe import Recipe
 from cartlib.engine.validation import Fold
 from cartlib.estimators.frames import as_vector
 
 FOLDS = 10
 
 
-def deal_folds(cv: Any, grower: Grower, groups: Any, random_state: Any) -> Iterator[Fold]:
+def deal_folds(cv: Any, recipe: Recipe, groups: Any, random_state: Any) -> Iterator[Fold]:
     """Each fold's training and held-out rows. A number of folds is dealt at random."""
-    cv, count = FOLDS if cv is None else cv, grower.count
-    if grower.counts_cases and isinstance(cv, Integral) and groups is None:
+    cv, count = FOLDS if cv is None else cv, recipe.count
+    if recipe.settings.counts_cases and isinstance(cv, Integral) and groups is None:
         return deal_cases(int(cv), count, random_state)
     return (
         (count * np.bincount(train, None, len(count)), count * np.bincount(held, None, len(count)))
-        for train, held in deal_rows(cv, grower, groups, random_state)
+        for train, held in deal_rows(cv, recipe, groups, random_state)
     )
 
 
@@ -37,29 +37,29 @@ def deal_cases(n_folds: int, count: np.ndarray, random_state: Any) -> Iterator[F
 
 
 def deal_rows(
-    cv: Any, grower: Grower, groups: Any, random_state: Any
+    cv: Any, recipe: Recipe, groups: Any, random_state: Any
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     """The numbers of each fold's training rows, and of its held-out rows."""
-    rows = np.arange(len(grower.y))
-    y = grower.y.astype(int) if grower.n_classes else grower.y
+    rows = np.arange(len(recipe.y))
+    y = recipe.y.astype(int) if recipe.settings.n_classes else recipe.y
     if groups is not None and np.shape(groups) != rows.shape:
         raise ValueError(f"groups has the shape {np.shape(groups)}, but X has {len(rows)} rows.")
     if isinstance(cv, Integral):
-        rows = grower.count.nonzero()[0]
+        rows = recipe.count.nonzero()[0]
         groups = None if groups is None else group_numbers(groups)[rows]
         splitter = splitter_for(int(cv), y[rows], groups)
         pairs = splitter(cv, shuffle=True, random_state=random_state).split(rows, y[rows], groups)
     else:
-        pairs = check_cv(cv).split(grower.table.X, y, groups)
+        pairs = check_cv(cv).split(recipe.table.X, y, groups)
     try:
         folds = [(rows[train], rows[held]) for train, held in pairs]
     except (TypeError, ValueError, IndexError) as error:
         raise ValueError(f"cv must give pairs of (train, test) rows of X: {error}") from None
     if not folds or not all(len(train) and len(held) for train, held in folds):
         raise ValueError("cv must give at least one fold, with rows on both of its sides.")
-    if not all(grower.count[train].any() for train, _held in folds):
+    if not all(recipe.count[train].any() for train, _held in folds):
         raise ValueError("cv gives a fold whose training rows all have a weight of 0.")
-    if not any(grower.count[held].any() for _train, held in folds):
+    if not any(recipe.count[held].any() for _train, held in folds):
         raise ValueError("cv holds out only rows that have a weight of 0.")
     return folds
 

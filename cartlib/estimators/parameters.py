@@ -7,15 +7,15 @@ from typing import Any, TypeAlias
 
 from numpy.random import RandomState
 
-Kind: TypeAlias = tuple[str, Callable[[Any], bool]]
-"""Some values, in words and as a test."""
+Choice: TypeAlias = tuple[str, Callable[[Any], bool]]
+"""Some values that a parameter may take: in words, and as a test."""
 
 
-def integer(least: int) -> Kind:
+def integer(least: int) -> Choice:
     return f"an integer from {least} up", lambda x: is_a(Integral, x) and x >= least
 
 
-def word(text: str) -> Kind:
+def word(text: str) -> Choice:
     return repr(text), lambda x: isinstance(x, str) and x == text
 
 
@@ -23,19 +23,19 @@ def is_a(kind: type, x: Any) -> bool:
     return isinstance(x, kind) and not isinstance(x, bool)
 
 
-NONE: Kind = "None", lambda x: x is None
-AMOUNT: Kind = "a number from 0 up", lambda x: is_a(Real, x) and x >= 0
-SHARE: Kind = "a share above 0 and up to 1", lambda x: is_a(Real, x) and 0 < x <= 1
-CLASS_WEIGHTS: Kind = (
+NONE: Choice = "None", lambda x: x is None
+AMOUNT: Choice = "a number from 0 up", lambda x: is_a(Real, x) and x >= 0
+SHARE: Choice = "a share above 0 and up to 1", lambda x: is_a(Real, x) and 0 < x <= 1
+CLASS_WEIGHTS: Choice = (
     "a dict from classes to weights of 0 to 1e50",
     lambda x: isinstance(x, Mapping) and all(is_a(Real, w) and 0 <= w <= 1e50 for w in x.values()),
 )
-SPLITTER: Kind = (
+SPLITTER: Choice = (
     "a splitter or a list of (train, test) rows",
     lambda x: not isinstance(x, str) and (hasattr(x, "split") or isinstance(x, Iterable)),
 )
 
-ALLOWED: dict[str, list[Kind]] = {
+ALLOWED: dict[str, list[Choice]] = {
     "max_depth": [NONE, integer(0)],
     "min_samples_split": [integer(2)],
     "min_samples_leaf": [integer(1)],
@@ -58,12 +58,12 @@ ALLOWED: dict[str, list[Kind]] = {
 }
 
 
-def check(parameters: Mapping[str, Any], allowed: Mapping[str, list[Kind]]) -> None:
-    """Refuse the first parameter that is none of the kinds allowed for it."""
+def check(parameters: Mapping[str, Any], allowed: Mapping[str, list[Choice]]) -> None:
+    """Refuse the first parameter whose value is none of its choices."""
     for name, value in parameters.items():
         if name in allowed and not any(test(value) for _words, test in allowed[name]):
-            kinds = ", or ".join(words for words, _test in allowed[name])
-            raise ValueError(f"{name} must be {kinds}, but it is {value!r}.")
+            choices = ", or ".join(words for words, _test in allowed[name])
+            raise ValueError(f"{name} must be {choices}, but it is {value!r}.")
 
 
 def count_features(max_features: int | float | str | None, n: int) -> int:

@@ -5,7 +5,7 @@ from time import monotonic
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import track
 
 from cartlib.i18n import _
 
@@ -27,8 +27,7 @@ def with_progress(items: Iterable[Item], total: int, wanted: bool) -> Iterator[I
         return
     console = Console(stderr=True)
     is_hidden = not (console.is_terminal or console.is_jupyter)
-    with Progress(console=console, transient=True, disable=is_hidden) as bar:
-        task = bar.add_task(_("Growing trees"), total=total, completed=done)
-        for item in remaining:
-            yield item
-            bar.advance(task)
+    title = _("Growing trees")
+    yield from track(
+        remaining, title, total, done, console=console, transient=True, disable=is_hidden
+    )

@@ -2,31 +2,31 @@
 
 import re
 import warnings
-from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from cartlib.estimators.columns import PLAIN, Categories, Column
+from cartlib.estimators.columns import PLAIN, Categories
+from cartlib.estimators.inputs import Schema
 from cartlib.i18n import _
 
 SAMPLE = 50
-"""So many values of a column are looked at first. Fewer rows than this show nothing."""
+"""How many values of a column are looked at first. A shorter table has no row numbers."""
 SPREAD = 4
-"""Row numbers are found even in a part of their table, down to one row in so many."""
+"""Row numbers are found even in a part of their table, if the part has 1 / SPREAD of the rows."""
 LIKE_A_DATE = re.compile(r"\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/. ]\w{1,3}[-/. ](\d\d){1,2}\b")
-CALLER = 5
+CALLER = 4
 """How many frames up the user's call of `fit` is."""
 
 
-def warn_of_suspects(labels: Sequence[Hashable], columns: list[Column], X: np.ndarray) -> None:
+def warn_of_suspects(schema: Schema, X: np.ndarray) -> None:
     for j in row_numbers(X):
-        if columns[j] == PLAIN:
+        if schema.columns[j] == PLAIN:
             text = _(
                 "Column {name!r} of X looks like row numbers. A tree that asks about them learns "
                 "only the order of the table. Drop the column, unless that order means something."
             )
-            warnings.warn(text.format(name=labels[j]), stacklevel=CALLER)
-    for label, column in zip(labels, columns, strict=True):
+            warnings.warn(text.format(name=schema.labels[j]), stacklevel=CALLER)
+    for label, column in zip(schema.labels, schema.columns, strict=True):
         if isinstance(column, Categories) and looks_like_dates(column):
             text = _(
                 "Column {name!r} of X looks like dates, but is text, so each date is taken as a "

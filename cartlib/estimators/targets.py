@@ -11,8 +11,8 @@ from cartlib.estimators.columns import NUMBERS
 from cartlib.estimators.frames import as_vector
 
 MAX_TARGET = 1e100
-"""Costs are sums of squares, which a float cannot hold for targets beyond this limit, or all within
-its reciprocal."""
+"""Costs are sums of squares. A float cannot hold them if a target is larger than this limit, or if
+the targets span less than 1 / MAX_TARGET."""
 MAX_CLASSES = 1000
 
 

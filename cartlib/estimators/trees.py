@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -11,11 +11,11 @@ import pandas as pd
 from sklearn.base import ClassifierMixin, RegressorMixin, is_classifier
 from sklearn.utils.validation import check_is_fitted
 
-from cartlib.engine.grower import Grower
-from cartlib.engine.growing import grow_tree
-from cartlib.engine.pruning import PruningPath, weakest_links
+from cartlib.engine.growing import grow_on_all_rows
+from cartlib.engine.pruning import PruningPath, pruned_at, weakest_links
+from cartlib.engine.recipe import Recipe
 from cartlib.engine.tree import ArrayTree
-from cartlib.engine.validation import choose, cross_validate
+from cartlib.engine.validation import choose_subtree, held_out_losses
 from cartlib.estimators import parameters
 from cartlib.estimators.base import Estimator, as_shares
 from cartlib.estimators.export.json_reading import load_tree
@@ -23,7 +23,7 @@ from cartlib.estimators.export.json_writing import tree_json
 from cartlib.estimators.export.sql import tree_sql
 from cartlib.estimators.folds import FOLDS, deal_folds
 from cartlib.estimators.frames import as_one_row, first_row
-from cartlib.estimators.showing.explaining import explanation
+from cartlib.estimators.showing.explaining import path_in_words
 from cartlib.estimators.showing.rules import leaves_table, rules_text
 from cartlib.estimators.showing.view import MAX_CATEGORIES, TreeView
 from cartlib.i18n import _
@@ -33,11 +33,17 @@ if TYPE_CHECKING:
     from cartlib.graphics.picture import Picture
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class BaseTree(Estimator):
-    """The base of regression and classification trees."""
+    """The base of regression and classification trees.
 
-    _path: PruningPath | None
-    """The unpruned tree's path, kept if the tree has been pruned."""
+    A fitted tree is `_tree`. If it has been pruned, `_path` is the pruning path from before that.
+    """
+
+    alpha: float | str | None = None
+    cv: Any = FOLDS
+    random_state: Any = 0
+
     _target = ""
     """The name of y, if it had one, for the picture's legend."""
 
@@ -46,33 +52,36 @@ class BaseTree(Estimator):
 
         Cross-validation keeps the rows of each of the `groups` in one fold.
         """
-        grower = self._prepare(X, y, sample_weight)
+        recipe = self._prepare(X, y, sample_weight, fits_all_rows=self.alpha is None)
         self._target = name if isinstance(name := getattr(y, "name", None), str) else ""
         if not isinstance(self.alpha, str):
-            grower = replace(grower, only_once=True, fits_all_rows=self.alpha is None)
-            return self._keep(grow_tree(grower), self.alpha)
-        folds, tree = deal_folds(self.cv, grower, groups, self.random_state), grow_tree(grower)
+            recipe = replace(recipe, only_once=True)
+            self._tree, self._path = pruned_at(grow_on_all_rows(recipe), self.alpha)
+            self.alpha_ = self.alpha
+            return self
+        folds = deal_folds(self.cv, recipe, groups, self.random_state)
+        tree = grow_on_all_rows(recipe)
         path, steps = weakest_links(tree)
-        loss, se = cross_validate(grower, path.alphas, folds, self._each)
+        loss, se = held_out_losses(recipe, path.alphas, folds, self._each)
         self.cv_results_ = {"alpha": path.alphas, "leaves": path.leaves, "loss": loss, "se": se}
-        self._cv_loss = "error" if grower.prune_by_errors else grower.criterion
-        step = choose(loss, se, one_se=self.alpha == "1se")
+        self._cv_loss = "error" if recipe.prune_by_errors else self.criterion
+        step = choose_subtree(loss, se, one_se=self.alpha == "1se")
         self._tree, self._path, self.alpha_ = tree.pruned(steps > step), path, path.alphas[step]
         if self.get_n_leaves() == 1 and len(tree.n) > 1:
-            warnings.warn(self._why_the_root(grower), stacklevel=2)
+            warnings.warn(self._why_the_root(recipe), stacklevel=2)
         return self
 
-    def _why_the_root(self, grower: Grower) -> str:
+    def _why_the_root(self, recipe: Recipe) -> str:
         """Advice for when cross-validation leaves only the root."""
         loss, se = self.cv_results_["loss"], self.cv_results_["se"]
         tries = []
-        if choose(loss, se, one_se=False) < len(loss) - 1:
+        if choose_subtree(loss, se, one_se=False) < len(loss) - 1:
             tries.append('alpha="cv"')
         if is_classifier(self) and self.prune_cost == "error":
             tries.append('prune_cost="impurity"')
         if is_classifier(self) and self.class_weight is None:
             tries.append(_('class_weight="balanced", if a class is rare'))
-        if grower.count.max() > 1 and not grower.counts_cases:
+        if recipe.count.max() > 1 and not recipe.settings.counts_cases:
             tries.append(
                 _("a row for each case, if the weights count cases: a fold takes whole rows")
             )
@@ -82,15 +91,6 @@ class BaseTree(Estimator):
             "larger tree did clearly better on held-out rows. Things to try: {tries}."
         )
         return text.format(tries=_("; ").join(tries))
-
-    def _keep(self, tree: ArrayTree, alpha: float | None) -> Self:
-        """Finish a fit with this tree, pruned at α."""
-        self._path = None
-        if alpha is not None:
-            self._path, steps = weakest_links(tree)
-            tree = tree.pruned(steps > self._path.step_at(alpha))
-        self._tree, self.alpha_ = tree, alpha
-        return self
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "alpha_")
@@ -108,7 +108,7 @@ class BaseTree(Estimator):
 
     def apply(self, X: Any) -> np.ndarray:
         """The number of the leaf that each row reaches."""
-        return self.tree_.apply(self._encode(X))
+        return self.tree_.leaves_of(self._encode(X))[0].astype(np.int64)
 
     def get_n_leaves(self) -> int:
         """How many leaves the tree has."""
@@ -141,18 +141,18 @@ class BaseTree(Estimator):
         return leaves_table(self._view())
 
     def explain(self, row: Any) -> str:
-        """The questions that one row meets, and its answers. It may be a Series, dict or list."""
+        """The questions that a row meets, and its answers. The row is a Series, dict or list."""
         view, frame = self._view(), self._select(as_one_row(row))
         if len(frame) != 1:
             raise ValueError(f"explain takes one row, but was given {len(frame)}.")
-        return explanation(view, first_row(frame), self._schema.encode(frame)[0])
+        return path_in_words(view, first_row(frame), self._schema.encode(frame)[0])
 
     def draw(self, max_depth: int | None = None) -> Picture:
         """A picture of the tree, down to max_depth or as deep as stays readable."""
-        from cartlib.estimators.showing.drawing import picture
+        from cartlib.estimators.showing.drawing import picture_of_levels
 
         parameters.check({"max_depth": max_depth}, self._allowed)
-        return picture(self._view(), self._target, max_depth)
+        return picture_of_levels(self._view(), self._target, max_depth)
 
     def plot_cv(self) -> Picture:
         """A picture of each subtree's cross-validated loss, with the chosen subtree marked."""
@@ -162,10 +162,8 @@ class BaseTree(Estimator):
         if not hasattr(self, "cv_results_"):
             raise ValueError('There is nothing to plot. Fit with alpha="cv" or alpha="1se".')
         leaves, loss, se = (self.cv_results_[name] for name in ("leaves", "loss", "se"))
-        best = choose(loss, se, one_se=False)
-        # A model of format 1 does not record its cost, and was judged by its errors.
-        name = getattr(self, "_cv_loss", "error" if is_classifier(self) else "squared_error")
-        return cv_curve(leaves, loss, se, best, chosen, name)
+        best = choose_subtree(loss, se, one_se=False)
+        return cv_curve(leaves, loss, se, best, chosen, self._cv_loss)
 
     def to_sql(self, dialect: str, column: str = "prediction") -> str:
         """One SQL expression, for "sqlite", "postgres" or another, that gives what `predict` does.
@@ -209,60 +207,21 @@ class TreeRegressor(RegressorMixin, BaseTree):
     With missing="split" a node may ask whether a value is missing; with "surrogates" it may not.
     """
 
-    def __init__(
-        self,
-        *,
-        criterion: str = "squared_error",
-        max_depth: int | None = None,
-        min_samples_split: int = 2,
-        min_samples_leaf: int = 1,
-        min_weight_fraction_leaf: float = 0.0,
-        min_impurity: float = 0.0,
-        max_leaf_nodes: int | None = None,
-        alpha: float | str | None = None,
-        cv: Any = FOLDS,
-        threshold: str = "observed",
-        categorical_split: str = "auto",
-        missing: str = "split",
-        prune_cost: str = "impurity",
-        n_jobs: int | None = None,
-        random_state: Any = 0,
-    ) -> None:
-        self._store(locals())
-
     def predict(self, X: Any) -> np.ndarray:
         """The mean target of each row's leaf."""
         return self.tree_.prediction[self.apply(X)]
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class TreeClassifier(ClassifierMixin, BaseTree):
-    """A classification tree, by "gini" or "entropy". Its parameters are those of TreeRegressor.
+    """A classification tree, by "gini" or "entropy". TreeRegressor describes most parameters.
 
     With prune_cost="impurity" a leaf costs its rows × its impurity; with "error", its wrong rows.
     class_weight is a dict of what a row of each class weighs, or "balanced" for equal classes.
     """
 
-    def __init__(
-        self,
-        *,
-        criterion: str = "gini",
-        class_weight: dict[Any, float] | str | None = None,
-        max_depth: int | None = None,
-        min_samples_split: int = 2,
-        min_samples_leaf: int = 1,
-        min_weight_fraction_leaf: float = 0.0,
-        min_impurity: float = 0.0,
-        max_leaf_nodes: int | None = None,
-        alpha: float | str | None = None,
-        cv: Any = FOLDS,
-        threshold: str = "observed",
-        categorical_split: str = "auto",
-        missing: str = "split",
-        prune_cost: str = "impurity",
-        n_jobs: int | None = None,
-        random_state: Any = 0,
-    ) -> None:
-        self._store(locals())
+    criterion: str = "gini"
+    class_weight: dict[Any, float] | str | None = None
 
     def predict(self, X: Any) -> np.ndarray:
         """The majority class of each row's leaf. A tie goes to the smallest label."""

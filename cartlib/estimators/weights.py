@@ -36,7 +36,7 @@ def as_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
 def class_factors(
     class_weight: Mapping[Any, float] | str, classes: list[Any], totals: np.ndarray
 ) -> np.ndarray:
-    """(classes,) The factor on a row's weight. `totals` has each class's present weight."""
+    """(classes,) The factor on a row's weight. `totals` has each class's sample weight."""
     if isinstance(class_weight, str):  # "balanced"
         return totals.sum() / np.count_nonzero(totals) / np.where(totals > 0, totals, np.inf)
     unknown = [label for label in class_weight if label not in classes]
@@ -45,20 +45,27 @@ def class_factors(
     return np.array([class_weight.get(label, 1.0) for label in classes], dtype=float)
 
 
-def counts(sample_weight: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """How many rows each row stands for. Whole-number sample weights mean repeated rows."""
+def weights_and_counts(
+    sample_weight: np.ndarray, factors: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """What each row weighs each time that it is counted, and how many times it is counted.
+
+    Whole-number sample weights mean repeated rows. The classes' `factors` never change a count.
+    """
+    weight = sample_weight * factors
     if not weight.max() >= 1 / MAX_WEIGHT:
         raise ValueError(f"The weights are all zero, or under {1 / MAX_WEIGHT:g}. Rescale them.")
     are_repeats = (sample_weight == sample_weight.round()).all() and sample_weight.sum() < MAX_COUNT
     is_felt = weight > weight.max() / MAX_WEIGHT**3
-    return np.where(is_felt, sample_weight if are_repeats else 1.0, 0.0)
+    count = np.where(is_felt, sample_weight if are_repeats else 1.0, 0.0)
+    return sample_weight / np.maximum(count, 1) * (count > 0) * factors, count
 
 
 def is_table_of_counts(X: np.ndarray, y: np.ndarray, count: np.ndarray) -> bool:
-    """Does the table list most pairs of a case and an outcome, each once, with how often it arose?
+    """Does the table list most pairs of an X and a y, each once, with how often the pair arose?
 
-    Then a count is of separate cases, which folds and samples may part. Elsewhere a whole-number
-    weight may only mark a row as important, and its copies would vouch for each other.
+    Then a count is of separate cases, which folds and samples may part. In other tables, a whole
+    weight may only mark a row as important, and the row's copies would vouch for each other.
     """
     if count.max() <= 1:
         return False

@@ -13,7 +13,7 @@ from sklearn.model_selection import PredefinedSplit
 
 import cartlib
 from cartlib import Limits, datasets
-from cartlib.engine import running, table
+from cartlib.engine import table, to_loops
 from cartlib.estimators import ForestClassifier, ForestRegressor, TreeClassifier, TreeRegressor
 
 TEXTBOOK = {
@@ -128,7 +128,7 @@ def test_bins_sorting_and_sorted_columns_give_one_forest(target, missing, monkey
     kind, forests = ForestRegressor if target == "body_mass_g" else ForestClassifier, []
     for max_ranks, max_bins in (10**6, 10**6), (10**6, 0), (0, 10**6):
         monkeypatch.setattr(table, "RANKS_WORTH_SORTING", max_ranks)
-        monkeypatch.setattr(running, "MAX_BINS", max_bins)
+        monkeypatch.setattr(to_loops, "MAX_BINS", max_bins)
         forest = kind(2, min_samples_leaf=3, missing=missing, random_state=0).fit(X, y)
         forests.append(forest.apply(X.mask(X.isna().shift(1, fill_value=False))).tolist())
     assert forests[0] == forests[1] == forests[2]

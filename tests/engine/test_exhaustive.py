@@ -47,7 +47,10 @@ def test_every_node_has_the_best_of_all_questions(criterion, values, gaps, missi
     X = X.assign(c=rng.integers(5, size=n) / 2).mask(rng.random((n, 3)) < gaps)
     y = rng.integers(values, size=n)
     tree = ours(criterion, max_depth=3, missing=missing).fit(X, y)
-    nodes, paths = [tree.to_node()], [tree.tree_.path(leaf) for leaf in tree.apply(X)]
+    nodes, paths = (
+        [tree.to_node()],
+        [ancestry(leaf, tree.tree_.parents()) for leaf in tree.apply(X)],
+    )
     for t, node in enumerate(nodes):
         rows = [t in path for path in paths]
         here, targets = X[rows], y[rows]
@@ -60,6 +63,10 @@ def test_every_node_has_the_best_of_all_questions(criterion, values, gaps, missi
             left = node.split.left_rows(here[known].to_numpy())
             assert gain(targets[known], left, criterion) == approx(max(gains))
             nodes += [node.left, node.right]
+
+
+def ancestry(t, parents):
+    return [t, *ancestry(parents[t], parents)] if t else [0]
 
 
 def test_beyond_ten_categories_they_are_ordered_by_the_majority_class():

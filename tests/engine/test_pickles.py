@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 from sklearn.base import clone
 
-from cartlib.estimators import TreeClassifier, base
+from cartlib.estimators import TreeClassifier, migration
 from tests.engine.pickles.table import table
 
 X, Y, MASS = table()
@@ -37,7 +37,7 @@ def test_a_model_of_an_earlier_format_is_whole(version, name):
 
 def test_a_newer_format_is_refused(monkeypatch):
     with monkeypatch.context() as newer:
-        newer.setattr(base, "FORMAT", 99)
+        newer.setattr(migration, "FORMAT", 99)
         stored = pickle.dumps(TreeClassifier().fit(X, Y))
     with pytest.raises(ValueError, match="newer cartlib"):
         pickle.loads(stored)

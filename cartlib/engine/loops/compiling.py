@@ -17,8 +17,8 @@ from cartlib.i18n import _
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Without its runtime (_nrt), numba does not count references to arrays. That would take longer
-# than the scan of a small node.
+# Without its runtime (_nrt), numba does not count references to arrays. Counting them would take
+# longer than the scan of a small node.
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
@@ -36,22 +36,26 @@ def inlined(function: Function) -> Function:
 
 
 def spliced(function: Function) -> Function:
-    """A long step with one caller. As a function of its own, it would be optimised twice."""
+    """A long step with one caller, into which numba pastes it before compiling.
+
+    So the step is optimised only once, and can take a whole `Growth` at no cost.
+    """
     return numba.njit(**OPTIONS, inline="always")(function)
 
 
 def entry(function: Function) -> Function:
-    """A loop that Python calls. It takes the types of its annotations, and no others."""
+    """A loop that Python calls. It is compiled for the types in its annotations, and no others."""
     ENTRIES.append(numba.njit(**OPTIONS, no_cfunc_wrapper=True)(function))
     return ENTRIES[-1]
 
 
-def signature(function: Callable[..., Any]) -> tuple[Any, ...]:
+def argument_types(function: Callable[..., Any]) -> tuple[Any, ...]:
     hints = get_type_hints(function, include_extras=True)
     return tuple(numba_type(hint) for name, hint in hints.items() if name != "return")
 
 
 def numba_type(hint: Any) -> Any:
+    """The type for an annotation: a scalar, a NamedTuple, or an `Annotated` of arrays.py."""
     if hint in SCALARS:
         return SCALARS[hint]
     if hasattr(hint, "_fields"):
@@ -66,7 +70,12 @@ def cache_folder() -> Path | None:
     numba alone would miss a change to a loop that an entry calls from another file.
     """
     here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), here.parents[1] / "ties.py"]
+    constants = (
+        here.parent / "questions.py",
+        here.parent / "settings.py",
+        here.parents[1] / "ties.py",
+    )
+    sources = [*sorted(here.glob("*.py")), *constants]
     version = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
     for place in filter(None, [numba.config.CACHE_DIR, user_cache_path(), here / "__pycache__"]):
         folder = Path(place, "cartlib", version)
@@ -95,7 +104,7 @@ class Announcer(event.Listener):
 
 
 def compile_entries() -> None:
-    """One process compiles, and any others wait to load what it has made."""
+    """Compile or load every entry. While one process compiles, the others wait for its cache."""
     if numba.config.DISABLE_JIT:
         return
     folder, usual = cache_folder(), numba.config.CACHE_DIR
@@ -107,5 +116,5 @@ def compile_entries() -> None:
     lock = FileLock(folder / "lock") if folder else nullcontext()
     with lock, event.install_listener("numba:compile", Announcer()):
         for function in ENTRIES:
-            function.compile(signature(function.py_func))
+            function.compile(argument_types(function.py_func))
             function.disable_compile()

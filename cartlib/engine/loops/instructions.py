@@ -1,7 +1,7 @@
-"""Steps that the processor takes at once, and that numba has no word for.
+"""Steps that take the processor one instruction or two, which numba would not choose by itself.
 
-Each function's body says what it does, and runs when nothing is compiled. Compiled code gets the
-instructions from the emitter above the function. A tally is four floats, which fill one register.
+A tally is four floats, which fill one vector register. Each decorated function's body says what the
+step does, and runs when nothing is compiled. Compiled code gets the LLVM of the function above.
 """
 
 from collections.abc import Callable
@@ -24,7 +24,7 @@ def compiled_as(replacement: Any) -> Callable[[Function], Function]:
 
 
 def on_two_tallies(emit: Callable[[Any, Any, Any], None]) -> Any:
-    """An instruction that takes two arrays of tallies, each with an index. `emit` gets pointers."""
+    """An instruction on (target, i, source, j). `emit` gets pointers to the two tallies."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         pointers = []
@@ -50,7 +50,7 @@ def emit_add(builder: Any, target: Any, source: Any) -> None:
 
 
 @compiled_as(on_two_tallies(emit_add))
-def add(target: Tallies, i: int, source: Tallies, j: int) -> None:
+def add_tally(target: Tallies, i: int, source: Tallies, j: int) -> None:
     target[i] = tuple(a + b for a, b in zip(target[i], source[j], strict=True))
 
 
@@ -59,7 +59,7 @@ def emit_copy(builder: Any, target: Any, source: Any) -> None:
 
 
 @compiled_as(on_two_tallies(emit_copy))
-def copy(target: Tallies, i: int, source: Tallies, j: int) -> None:
+def copy_tally(target: Tallies, i: int, source: Tallies, j: int) -> None:
     target[i] = source[j]
 
 
@@ -69,7 +69,7 @@ def emit_move(builder: Any, target: Any, source: Any) -> None:
 
 
 @compiled_as(on_two_tallies(emit_move))
-def move(target: Tallies, i: int, source: Tallies, j: int) -> None:
+def move_tally(target: Tallies, i: int, source: Tallies, j: int) -> None:
     target[i], source[j] = source[j], 0
 
 
@@ -82,10 +82,11 @@ def emit_fetch(builder: Any, _target: Any, source: Any) -> None:
 
 
 @compiled_as(on_two_tallies(emit_fetch))
-def prepare_copy(target: Tallies, i: int, source: Tallies, j: int) -> None:
-    """Ask memory for source[j] ahead of time. No result changes."""
+def prefetch_tally(target: Tallies, i: int, source: Tallies, j: int) -> None:
+    """Fetch source[j] into the processor's cache, ahead of a copy. No result changes."""
 
 
 @compiled_as(trailing_zeros)
 def lowest_bit(word: int) -> int:
+    """The place of the lowest bit that is set."""
     return (int(word) & -int(word)).bit_length() - 1

@@ -1,101 +1,67 @@
-"""The arrays that the loops work on, and what their numbers mean.
+"""The arrays in which trees are grown. engine/to_loops.py makes them.
+
+A *gap* is a missing value. A *fork* is a node that asks a question. A node's *members* are the
+numbers of its rows, which lie from `start` up to `stop` in its tree's line of `Samples.members`.
 
 A *rank* numbers a column's distinct values from 0 up. A category's rank is its code, and gaps rank
 last. A *tally* adds up some rows that share a rank, and its *key* is rank·2³² + class.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numba
 import numpy as np
 
+from cartlib.engine.loops.arrays import (
+    Flags,
+    Floats,
+    FloatTable,
+    IndexTable,
+    Indices,
+    Ints,
+    Sides,
+    SmallInts,
+    array_type,
+    record_type,
+)
 from cartlib.engine.loops.compiling import inlined
+from cartlib.engine.settings import GrowthSettings
 
-TALLY = np.dtype(
-    [
-        ("weight", "f8"),
-        ("total", "f8"),  # Σ weight·target. A target is a scaled residual, or else 0 or 1.
-        ("n", "f8"),  # How many rows it stands for, as the limits count them.
-        ("label", "f8"),  # Σ (class + 1), and so 0 only in an empty tally.
-    ],
-    align=True,
+TALLY = record_type(
+    weight="f8",
+    total="f8",  # Σ weight·target. A target is a scaled residual, or else 0 or 1.
+    n="f8",  # How many rows the tally stands for, as the limits count them.
+    label="f8",  # Σ (class + 1), and so 0 only in an empty tally.
 )
-FORK = np.dtype(
-    [
-        ("middle", "i4"),  # Where its left child's rows stop, and its right child's start.
-        ("left", "i4"),  # Each child's number among the forks, or 0 for a leaf.
-        ("right", "i4"),
-        ("default", "i4"),  # The side of a row that can answer none of its questions.
-    ],
-    align=True,
+RUN = record_type(  # One category's tallies, which lie side by side.
+    start="i4",
+    stop="i4",
+    weight="f8",
+    total="f8",
+    belief="f8",  # The share of its mean that the category keeps. See shrinking.py.
+    side="i8",
 )
-QUESTION = np.dtype(
-    [
-        ("feature", "i4"),
-        ("kind", "i4"),
-        # A subset's stretch of the listed categories. For a threshold, the ranks on either side of
-        # it, and once its rows have been sent on, the numbers of two rows with those ranks.
-        ("low", "i4"),
-        ("high", "i4"),
-    ],
-    align=True,
+FORK = record_type(
+    middle="i4",  # Where the left child's members stop, and the right child's start.
+    left="i4",  # Each child's number among the forks, or 0 for a leaf.
+    right="i4",
+    default="i4",  # The side of a row that can answer none of the fork's questions.
 )
-ROUTE = np.dtype(
-    [
-        ("threshold", "f8"),
-        # Bit c says whether `rights` can answer for category c, and whether c goes right.
-        ("known", "i8"),
-        ("rights", "i8"),
-        ("children", "i4", (2,)),  # The number of a fork's route, or ~t for the leaf t.
-        ("feature", "u4"),
-        ("node", "u4"),
-    ],
-    align=True,
-)
+# For a subset, low and high bound its stretch of `GrownForks.listed`. For a threshold, they are the
+# ranks on either side of it, until `find_neighbours` puts two rows with those ranks in their place.
+QUESTION = record_type(feature="i4", kind="i4", low="i4", high="i4")
 THRESHOLD, FLIPPED_THRESHOLD, GAP, SUBSET = range(4)
-SQUARED_ERROR, GINI, ENTROPY = range(3)
+
+CANDIDATE = record_type(feature="i8", agreement="f8", margin="f8")  # See surrogates.py.
+WAITING_NODE = record_type(start="i4", stop="i4", depth="i4", parent="i4")
+PROGRESS = record_type(n_trees="i8", n_forks="i8", n_listed="i8", n_waiting="i8", seed="i8")
 
 IS_NEW, IS_GAP, ROW_SHIFT = 1, 2, 2
-"""An entry of a sorted column is row·4, plus 1 if its value differs from the one before, plus 2 if
-it is a gap."""
-ZERO, ONE = np.uint64(0), np.uint64(1)
-"""In the tightest loops, places are unsigned, so that numba need not test them at all."""
+"""An *entry* of a sorted column is row·4, plus 1 if the row's value differs from the value before,
+plus 2 if the value is a gap."""
 
-
-def array(
-    dtype: np.dtype | str, dimensions: int = 1, readonly: bool = False, layout: str = "C"
-) -> object:
-    return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, layout, readonly)
-
-
-Ints = Annotated[np.ndarray, array("i8")]
-SmallInts = Annotated[np.ndarray, array("i4")]
-Indices = Annotated[np.ndarray, array("u4")]
-Floats = Annotated[np.ndarray, array("f8")]
-Flags = Annotated[np.ndarray, array("?")]
-Sides = Annotated[np.ndarray, array("i1")]
-IntTable = Annotated[np.ndarray, array("i8", 2)]
-SmallIntTable = Annotated[np.ndarray, array("i4", 2)]
-IndexTable = Annotated[np.ndarray, array("u4", 2)]
-FloatTable = Annotated[np.ndarray, array("f8", 2)]
-Tallies = Annotated[np.ndarray, array(TALLY)]
-ForkRecords = Annotated[np.ndarray, array(FORK)]
-Routes = Annotated[np.ndarray, array(ROUTE)]
-QuestionRecords = Annotated[np.ndarray, array(QUESTION, 2)]
-
-# These may be read-only, as a user's table or a memory-mapped model can be.
-GivenInts = Annotated[np.ndarray, array("i8", readonly=True)]
-GivenFloats = Annotated[np.ndarray, array("f8", readonly=True)]
-GivenFlags = Annotated[np.ndarray, array("?", readonly=True)]
-GivenSides = Annotated[np.ndarray, array("i1", readonly=True)]
-GivenColumns = Annotated[np.ndarray, array("f8", 2, readonly=True, layout="A")]
-GivenFloatTable = Annotated[np.ndarray, array("f8", 2, readonly=True)]
-
-
-@inlined
-def index(x: int | np.integer) -> int:
-    """The low 32 bits. Knowing that they are not negative, numba drops its test for that."""
-    return np.int64(x) & 0xFFFFFFFF  # type: ignore[return-value]
+Tallies = Annotated[np.ndarray, array_type(TALLY)]
+Runs = Annotated[np.ndarray, array_type(RUN)]
 
 
 @inlined
@@ -103,59 +69,36 @@ def rank_of(key: int) -> int:
     return key >> 32
 
 
-Values = Annotated[
-    tuple[np.ndarray, np.ndarray],
-    numba.types.Tuple([array(dtype, 2, readonly=True, layout="A") for dtype in ("f8", "f4")]),
-]
-"""A table's (rows, columns) in any layout, as doubles or else as singles. The other is empty."""
-
-
 @inlined
-def value_at(X: Values, row: int, j: int) -> float:
-    return X[0][row, j] if len(X[0]) else np.float64(X[1][row, j])
+def set_question(question: Any, j: int, kind: int, low: int, high: int) -> None:
+    question["feature"], question["kind"], question["low"], question["high"] = j, kind, low, high
 
 
-class Rules(NamedTuple):
-    criterion: int
-    n_classes: int
-    max_depth: int
-    min_split: float
-    min_leaf: float
-    min_impurity: float
-    max_features: int
-    one_vs_rest: bool
-    asks_about_gaps: bool
-    learns_side_of_gaps: bool
-    tries_all_subsets: bool
-    """Even in a node that has only two of three or more classes, as rpart does."""
-    fits_all_rows: bool
-    """May a node that has no other question ask about categories that it does not believe?"""
-    counts_cases: bool
-    least_belief: float
-    """The categories that are believed less than this stay together."""
-
-
-class Columns(NamedTuple):
-    """A column is either ranked, or else kept sorted. See tallies.py."""
+class RankedColumns(NamedTuple):
+    """The table. Each column is either ranked or kept sorted: see tallies.py."""
 
     lines: IndexTable
-    """(columns, rows) Each row's rank, or else the entries of all rows in sorted order."""
+    """(columns, rows) Each row's rank, or for a sorted column the entries of all rows in order."""
     sorted_columns: Ints
     """The numbers of the columns that are kept sorted."""
     sorted_lines: IndexTable
-    """Their entries for one tree's sample. A node owns a stretch of each, which stays sorted."""
-    slot: Ints
-    """Each column's place in `sorted_lines`, or −1."""
+    """(sorted columns, rows) The entries of one tree's sample. A node's entries lie from its
+    `start` up to its `stop`, and stay sorted."""
+    sorted_place: Ints
+    """(columns,) Each column's line in `sorted_lines`, or −1."""
     n_ranks: Ints
-    """With the rank of gaps, if it has any."""
+    """(columns,) The rank of gaps counts too, in a column that has gaps."""
     gap_rank: Ints
+    """(columns,)"""
     examples: Indices
-    """A row of each rank, for one ranked column after another."""
+    """A row that has each rank, for one ranked numeric column after another."""
     first_example: Ints
+    """(columns,) Where each column starts in `examples`."""
     is_categorical: Flags
-    shrunk: Ints
-    """Each column's place among those whose categories' means are shrunk, or −1."""
+    shrunk_place: Ints
+    """(columns,) Each column's place among the columns whose means are shrunk, or −1."""
     has_surrogates: Flags
+    """(columns,) Do the questions about each column get surrogates?"""
 
 
 class Samples(NamedTuple):
@@ -163,119 +106,107 @@ class Samples(NamedTuple):
 
     y: Floats
     weight: Floats
-    """What a row weighs each time that it is counted."""
+    """(rows,) What a row weighs each time that it is counted."""
     counts: FloatTable
-    """(trees, rows)"""
+    """(trees, rows) How many times each tree counts each row."""
     members: IndexTable
-    """(trees, rows) The rows that count, each node's side by side."""
+    """(trees, rows) The rows that each tree counts at all, with each node's rows side by side."""
     sizes: Ints
-    """(trees,) How many rows count."""
+    """(trees,) How many members each tree has."""
     seeds: Ints
+    """(trees,) The seeds from which the trees draw their columns."""
     min_weights: Floats
     """(trees,) What each side of a question must weigh."""
 
 
-class Group(NamedTuple):
-    """The rows that a question parts: all of a node's, or only the rows that have a value."""
-
-    criterion: int
-    """How to score it. For two classes, Gini is twice the squared error of 0 and 1."""
-    n: float
-    weight: float
-    total: float
-    """Σ weight·target, or else Σ term(weight of a class)."""
-    classes: Floats
-    """The weight of each class that the node has."""
-    min_leaf: float
-    min_weight: float
-    tolerance: float
-    """Gains that differ by less than this are tied."""
-
-
-class Scoring(NamedTuple):
-    """What a scan of classes needs besides its tallies."""
-
-    left: Floats
-    """(classes + 1,) The weight of each class left of the cut. All zero between scans."""
-    entropy_terms: Floats
-    """x·log₂ x for x = 0, 1, 2, …, if all weights are whole numbers."""
-
-
-class Tallying(NamedTuple):
+class TallyRoom(NamedTuple):
     """Room for adding up one column of one node."""
 
     tallies: Tallies
+    """(rows + 1,) The result, in the order of the ranks."""
     keys: Ints
+    """(rows + 1,) Each tally's key."""
     bins: Tallies
-    """One for each rank and class. They, and the marks, are all zero between uses."""
+    """A bin for each rank and class. The bins and both kinds of mark are zero between uses."""
     marks: Ints
     """A bit for each bin that is in use."""
     coarse_marks: Ints
     """A bit for each word of `marks` that is in use."""
     spare: Ints
+    """With `buckets`, the room that `sort_keys` needs."""
     buckets: Ints
 
 
-class Runs(NamedTuple):
-    """Room for the categories of one node. Each category is a run of tallies."""
+class CategoryRoom(NamedTuple):
+    """Room for searching the categories of one column of one node."""
 
-    starts: Ints
-    sums: FloatTable
-    """(runs, 3) Each run's weight, its Σ weight·target, and how far its mean is believed."""
+    runs: Runs
     order: Ints
-    sides: Sides
+    """(runs,) Each run as mean·2³² + number, sorted."""
     tallies: Tallies
-    """The tallies again, in the order of their runs' means."""
+    """(rows,) With `keys`, the node's tallies again, in the order of their runs' means."""
     keys: Ints
     by_code: FloatTable
-    """(categories, 3) Running sums for shrinking.py. All zero between uses."""
+    """(categories, 3) The running sums of `correlation`. They are zero between uses."""
     rhos: FloatTable
-    """(waiting nodes, shrunk columns) The highest ρ among each node's ancestors."""
-    classes: FloatTable
-    """(MAX_EXHAUSTIVE, classes + 1)"""
+    """(waiting nodes, shrunk columns) The highest ρ among each waiting node's ancestors."""
+    by_class: FloatTable
+    """(MAX_EXHAUSTIVE, classes + 1) Each run's weight in each class, and then its count."""
 
 
-class Room(NamedTuple):
-    """The rest of the space that a tree is grown in."""
+class NodeRoom(NamedTuple):
+    """Room for the rest of the work on one node."""
 
     targets: Tallies
-    """(rows,) Each row alone."""
+    """(rows,) Each row as a tally of its own."""
     votes: Tallies
-    """(rows,) The same for surrogates, whose target is 1 for left and −1 for right."""
+    """(rows,) The same for surrogates, with the target 1 for left and −1 for right."""
     side: Sides
-    """(rows,) Where the node that is being split sends each row."""
+    """(rows,) Where the node sends each row."""
     side_of_code: Sides
+    """(categories + 1,) Where a subset sends each category."""
     spare_rows: Indices
+    """The right side's rows, during a partition."""
     drawn: Ints
-    """The columns in some order. A node tries the first few."""
+    """(columns,) The columns, shuffled. A node tries the first few."""
     constant_until: Ints
-    """(columns,) Nodes whose rows stop by here lie below one in which the column was constant."""
-    candidates: Ints
-    """The columns that could give a surrogate."""
-    agreements: FloatTable
-    """(columns, 2) Each candidate surrogate's agreement and margin."""
+    """(columns,) The `stop` of the last node in which each column was constant. Nodes are taken
+    depth first, so the column is also constant in any later node that stops no further on."""
+    candidates: Annotated[np.ndarray, array_type(CANDIDATE)]
+    """(columns,) The columns that could give a surrogate."""
     present: Ints
-    """The classes that the node has."""
-    place: Ints
-    """Each class's place in `present`, or −1."""
+    """(classes,) The classes that the node has."""
+    class_place: Ints
+    """(classes,) Each class's place in `present`. All are −1 between uses."""
     class_weights: FloatTable
-    """(2, classes) Of the node, and of its rows with a value."""
+    """(3, classes + 1) Of the node, of its rows that have a value, and of a cut's left side."""
+    entropy_terms: Floats
+    """x·log₂ x for x = 0, 1, 2, …, if all weights are whole numbers. Otherwise it is empty."""
 
 
-class Growth(NamedTuple):
-    """Some trees as far as they have been grown. Forks are inner nodes, numbered depth first."""
+class GrownForks(NamedTuple):
+    """The forks of some trees, numbered depth first."""
 
-    forks: ForkRecords
-    questions: QuestionRecords
+    forks: Annotated[np.ndarray, array_type(FORK)]
+    questions: Annotated[np.ndarray, array_type(QUESTION, 2)]
     """(forks, slots) Each fork's split, and then any surrogates."""
     first_forks: Ints
     """(trees + 1,) Where each tree's forks start."""
     listed: SmallInts
-    """Each listed category as code·2 + side. A question lists its own in rising order."""
-    waiting: SmallIntTable
-    """The start, stop, depth and parent of each node that may yet become a fork."""
-    state: Ints
-    """The five numbers that are named below."""
+    """The categories of all subsets, each as code·2 + side. Within a subset, the codes rise."""
 
 
-N_TREES, N_FORKS, N_LISTED, N_WAITING, SEED = range(5)
+class Growth(NamedTuple):
+    """Everything with which a batch of trees is grown."""
+
+    settings: GrowthSettings
+    columns: RankedColumns
+    samples: Samples
+    tally_room: TallyRoom
+    category_room: CategoryRoom
+    room: NodeRoom
+    grown: GrownForks
+    waiting: Annotated[np.ndarray, array_type(WAITING_NODE)]
+    """A stack of the nodes that may yet become forks."""
+    progress: Annotated[Any, numba.from_dtype(PROGRESS)]
+    """How many trees are begun, how much of `grown` and `waiting` is filled, and the last seed."""

@@ -1,117 +1,81 @@
 """The best set of categories to send left.
 
-Each category is one run of a node's tallies. Each search here answers as a scan does, and if it has
-passed the bar, it leaves each run's side in `runs.sides`.
+The tallies of one category are a *run*. Like a scan, each search here takes a bar and returns a
+`Cut`. If the cut has passed the bar, the search leaves each run's side in the run's record.
 """
 
 from math import inf
 
-from cartlib.engine.loops.compiling import inlined, loop
-from cartlib.engine.loops.instructions import copy
-from cartlib.engine.loops.records import (
-    SQUARED_ERROR,
-    Floats,
-    FloatTable,
-    Group,
-    Ints,
-    Runs,
-    Scoring,
-    Sides,
-    Tallies,
-    Tallying,
-    index,
-    rank_of,
+from cartlib.engine.loops.arrays import Floats, FloatTable, Indices, Ints, index
+from cartlib.engine.loops.compiling import inlined, loop, spliced
+from cartlib.engine.loops.instructions import copy_tally
+from cartlib.engine.loops.records import SUBSET, Growth, Runs, Tallies, rank_of, set_question
+from cartlib.engine.loops.scans import (
+    NO_CUT,
+    Cut,
+    RowGroup,
+    best_cut,
+    class_term,
+    cost_from_terms,
+    is_allowed,
 )
-from cartlib.engine.loops.scans import NO_CUT, Cut, cost, is_allowed, scan, term
-from cartlib.engine.loops.shrinking import belief, trust
+from cartlib.engine.loops.shrinking import belief, correlation, share_of_gain_kept
 from cartlib.engine.loops.sorting import MAX_BY_INSERTION, sort_by_insertion, sort_keys
 from cartlib.engine.questions import LEFT, RIGHT
+from cartlib.engine.settings import SQUARED_ERROR
 
 MAX_EXHAUSTIVE = 10
 """With three classes or more, a node with up to this many categories tries every subset."""
+NO_CLASS = -1
 
 
-@inlined
-def find_runs(tallies: Tallies, keys: Ints, majority: int, runs: Runs) -> tuple[int, float]:
-    """Note each run's start and sums. Returns how many runs there are, and their mean target.
-
-    The target of a class is 1 for the `majority`, and 0 for the rest. −1 keeps the tallies' own.
-    """
-    run, weight, total, all_weight, all_total = 0, 0.0, 0.0, 0.0, 0.0
-    runs.starts[0] = 0
-    for i in range(len(keys)):
-        w = tallies[i]["weight"]
-        more = tallies[i]["total"] if majority < 0 else w * (index(keys[i]) == majority)
-        is_new = rank_of(keys[i]) != rank_of(keys[max(i - 1, 0)])
-        run = index(run + is_new)
-        weight, total = (0.0 if is_new else weight) + w, (0.0 if is_new else total) + more
-        runs.starts[run + 1], runs.sums[run, 0], runs.sums[run, 1] = i + 1, weight, total
-        all_weight, all_total = all_weight + w, all_total + more
-    return run + 1, all_total / all_weight
-
-
-@inlined
-def best_by_means(
-    n_runs: int,
-    mean: float,
-    rho: float,
-    row_weight: float,
-    least_belief: float,
+@spliced
+def best_subset(
+    j: int,
+    known: int,
+    members: Indices,
+    may_shrink: bool,
     bar: float,
-    group: Group,
-    scoring: Scoring,
-    room: Tallying,
-    runs: Runs,
+    group: RowGroup,
+    growth: Growth,
 ) -> Cut:
-    """For regression and two classes, the best subset is among those with the lowest means.
+    """Search column j's first `known` tallies. A subset that passes the bar becomes the split."""
+    settings, columns, progress = growth.settings, growth.columns, growth.progress
+    tallies, keys = growth.tally_room.tallies[:known], growth.tally_room.keys[:known]
+    room, label = growth.category_room, NO_CLASS
+    if group.criterion != SQUARED_ERROR:  # A mean is then the share of one class against the rest.
+        label = 1 if settings.n_classes == 2 else heaviest_class(group.classes, growth.room.present)
+    n_runs, mean = find_runs(tallies, keys, label, room.runs)
+    runs, rho, row_weight = room.runs[:n_runs], 1.0, 1.0
+    if may_shrink and columns.shrunk_place[j] >= 0 and n_runs > 1:
+        rhos, k = room.rhos[progress["n_waiting"]], columns.shrunk_place[j]
+        rows = members, columns.lines[j], columns.gap_rank[j], growth.room.targets
+        rho, row_weight = correlation(
+            *rows, label, mean, settings.counts_cases, room.by_code, rhos[k]
+        )
+        rhos[k] = max(rhos[k], rho)
 
-    If ρ is under 1 the means are shrunk, and the categories that are too small to be believed stay
-    together.
-    """
-    order = runs.order[:n_runs]
-    for run in range(n_runs):
-        own = runs.sums[run, 1] / runs.sums[run, 0]  # It lies within ±1.
-        if rho < 1:
-            runs.sums[run, 2] = believed = belief(runs.sums[run, 0] / row_weight, rho)
-            own = mean + believed * (own - mean) if believed >= least_belief else mean
-        order[run] = int((own + 1) * 2**29 + 0.5) << 32 | run  # Rounded, so that ties stay ties.
-    if n_runs <= MAX_BY_INSERTION:
-        sort_by_insertion(order)
+    if n_runs < 2 or rho == 0:
+        cut = Cut(bar, NO_CUT, 0.0)
+    elif settings.one_vs_rest:
+        cut = best_single_category(tallies, keys, runs, bar, group)
+    elif settings.n_classes > 2 and label != NO_CLASS and n_runs <= MAX_EXHAUSTIVE and rho == 1:
+        cut = best_of_all_subsets(tallies, keys, runs, bar, group, room.by_class)
     else:
-        sort_keys(order, room.spare, room.buckets)
-    size = 0
-    for place in range(n_runs):
-        run, rank = index(order[place]), rank_of(order[place]) if rho < 1 else place
-        for i in range(index(runs.starts[run]), index(runs.starts[run + 1])):
-            copy(runs.tallies, size, room.tallies, i)
-            runs.keys[index(size)], size = rank << 32 | index(room.keys[i]), size + 1
-    cut = scan(runs.tallies[:size], runs.keys[:size], 0, size - 1, bar, group, scoring)
-    if cut.last == NO_CUT:
-        return cut
-    size = n_left = 0
-    for place in range(n_runs):
-        run = index(order[place])
-        runs.sides[run], n_left = size > cut.last, n_left + (size <= cut.last)
-        size += runs.starts[run + 1] - runs.starts[run]
-    if rho < 1:
-        gain = (cut.bar - group.tolerance) * trust(order, n_left, mean, runs)
-        if not gain > max(bar, group.tolerance):
-            return Cut(bar, NO_CUT, 0.0)
-        return Cut(gain + group.tolerance, cut.last, cut.left_weight)
+        order_by_means(runs, mean, rho, row_weight, growth)
+        cut = best_cut_in_order(runs, mean, rho < 1, bar, group, growth)
+
+    if cut.last != NO_CUT:
+        grown, first = growth.grown, index(progress["n_listed"])
+        set_question(grown.questions[progress["n_forks"], 0], j, SUBSET, first, first + n_runs)
+        for r in range(n_runs):
+            grown.listed[first + r] = 2 * rank_of(keys[index(runs[r]["start"])]) + runs[r]["side"]
     return cut
 
 
-@inlined
-def class_to_order_by(group: Group, n_classes: int, present: Ints) -> int:
-    """More than two classes are treated as two: the node's majority, and the rest."""
-    if group.criterion == SQUARED_ERROR:
-        return -1
-    return 1 if n_classes == 2 else majority_of(group.classes, present)
-
-
 @loop
-def majority_of(classes: Floats, present: Ints) -> int:
-    """The place of the heaviest class. A tie goes to the smallest label."""
+def heaviest_class(classes: Floats, present: Ints) -> int:
+    """The heaviest class's place among the node's classes. A tie goes to the smallest label."""
     best = 0
     for k in range(len(classes)):
         if classes[k] > classes[best] or (
@@ -121,75 +85,131 @@ def majority_of(classes: Floats, present: Ints) -> int:
     return best
 
 
-@loop
-def best_run(
-    tallies: Tallies,
-    keys: Ints,
-    starts: Ints,
-    bar: float,
-    group: Group,
-    scoring: Scoring,
-    sides: Sides,
+@inlined
+def find_runs(tallies: Tallies, keys: Ints, label: int, runs: Runs) -> tuple[int, float]:
+    """Fill in each run's bounds and sums. Returns how many runs there are, and their mean target.
+
+    Unless `label` is NO_CLASS, the target is 1 for that class, and 0 for the other classes.
+    """
+    r, start, weight, total, all_weight, all_total = 0, 0, 0.0, 0.0, 0.0, 0.0
+    for i in range(len(keys)):
+        w = tallies[i]["weight"]
+        more = tallies[i]["total"] if label == NO_CLASS else w * (index(keys[i]) == label)
+        is_new = rank_of(keys[i]) != rank_of(keys[max(i - 1, 0)])
+        r, start = index(r + is_new), i if is_new else start
+        weight, total = (0.0 if is_new else weight) + w, (0.0 if is_new else total) + more
+        run = runs[r]
+        run["start"], run["stop"], run["weight"], run["total"] = start, i + 1, weight, total
+        all_weight, all_total = all_weight + w, all_total + more
+    return r + 1, all_total / all_weight
+
+
+@spliced
+def order_by_means(runs: Runs, mean: float, rho: float, row_weight: float, growth: Growth) -> None:
+    """Fill in `CategoryRoom.order`. If ρ is under 1, each run's mean is shrunk towards `mean`."""
+    order = growth.category_room.order[: len(runs)]
+    for r in range(len(runs)):
+        run = runs[r]
+        own = run["total"] / run["weight"]  # A mean target lies within ±1.
+        if rho < 1:
+            run["belief"] = kept = belief(run["weight"] / row_weight, rho)
+            own = mean + kept * (own - mean) if kept >= growth.settings.least_belief else mean
+        order[r] = int((own + 1) * 2**29 + 0.5) << 32 | r  # Rounded, so that ties stay ties.
+    if len(runs) <= MAX_BY_INSERTION:  # Inlined here, which is quicker than a call to `sort_keys`.
+        sort_by_insertion(order)
+    else:
+        sort_keys(order, growth.tally_room.spare, growth.tally_room.buckets)
+
+
+@spliced
+def best_cut_in_order(
+    runs: Runs, mean: float, is_shrunk: bool, bar: float, group: RowGroup, growth: Growth
 ) -> Cut:
-    """One category against the rest. Two make one question, which asks for the later one."""
-    best, n_runs = Cut(bar, NO_CUT, 0.0), len(starts) - 1
-    for run in range(n_runs == 2, n_runs):
-        cut = scan(tallies, keys, starts[run], starts[run + 1], best.bar, group, scoring)
+    """For regression and two classes, the best subset is some of the runs with the lowest means.
+
+    Runs whose shrunk means are equal get one rank, and so stay together.
+    """
+    room, source = growth.category_room, growth.tally_room
+    order, size = room.order[: len(runs)], 0
+    for place in range(len(runs)):
+        run, rank = runs[index(order[place])], rank_of(order[place]) if is_shrunk else place
+        for i in range(index(run["start"]), index(run["stop"])):
+            copy_tally(room.tallies, size, source.tallies, i)
+            room.keys[index(size)], size = rank << 32 | index(source.keys[i]), size + 1
+    cut = best_cut(room.tallies[:size], room.keys[:size], 0, size - 1, bar, group)
+    if cut.last == NO_CUT:
+        return cut
+    size = n_left = 0
+    for place in range(len(runs)):
+        run = runs[index(order[place])]
+        run["side"], n_left = size > cut.last, n_left + (size <= cut.last)
+        size += run["stop"] - run["start"]
+    if is_shrunk:
+        gain = (cut.bar - group.tolerance) * share_of_gain_kept(runs, order, n_left, mean)
+        if not gain > max(bar, group.tolerance):
+            return Cut(bar, NO_CUT, 0.0)
+        return Cut(gain + group.tolerance, cut.last, cut.left_weight)
+    return cut
+
+
+@loop
+def best_single_category(
+    tallies: Tallies, keys: Ints, runs: Runs, bar: float, group: RowGroup
+) -> Cut:
+    """One category against the rest. Two categories make one question, about the later of them."""
+    best = Cut(bar, NO_CUT, 0.0)
+    for r in range(1 if len(runs) == 2 else 0, len(runs)):
+        cut = best_cut(
+            tallies, keys, index(runs[r]["start"]), index(runs[r]["stop"]), best.bar, group
+        )
         if cut.last != NO_CUT:
-            best = Cut(cut.bar, run, cut.left_weight)
-    for run in range(n_runs):
-        sides[run] = LEFT if run == best.last else RIGHT
+            best = Cut(cut.bar, r, cut.left_weight)
+    for r in range(len(runs)):
+        runs[r]["side"] = LEFT if r == best.last else RIGHT
     return best
 
 
 @loop
-def best_of_all(
-    tallies: Tallies,
-    keys: Ints,
-    starts: Ints,
-    bar: float,
-    group: Group,
-    scoring: Scoring,
-    sides: Sides,
-    table: FloatTable,
+def best_of_all_subsets(
+    tallies: Tallies, keys: Ints, runs: Runs, bar: float, group: RowGroup, by_class: FloatTable
 ) -> Cut:
-    """Every subset without the last category, as the bits of 1, 2, 3, …"""
-    left, terms = scoring
-    n_classes, n_runs = len(group.classes), len(starts) - 1
-    for run in range(n_runs):  # Its weight in each class, and then its count.
-        table[run, : n_classes + 1] = 0
-        for i in range(starts[run], starts[run + 1]):
-            table[run, index(keys[i])] += tallies[i]["weight"]
-            table[run, n_classes] += tallies[i]["n"]
-    whole, best = cost(group.criterion, group.weight, group.total, terms), Cut(bar, NO_CUT, 0.0)
-    for bits in range(1, 1 << (n_runs - 1)):
-        for run in range(n_runs):  # Counting up by one clears some low bits, and sets the next.
-            is_set = bits >> run & 1
+    """Try every subset that lacks the last category. Bit r of 1, 2, 3, … sends run r left."""
+    left, n_classes = group.left_classes, len(group.classes)
+    for r in range(len(runs)):
+        by_class[r, : n_classes + 1] = 0
+        for i in range(runs[r]["start"], runs[r]["stop"]):
+            by_class[r, index(keys[i])] += tallies[i]["weight"]
+            by_class[r, n_classes] += tallies[i]["n"]
+    whole, best = cost_from_terms(group.weight, group.total, group), Cut(bar, NO_CUT, 0.0)
+    for bits in range(1, 1 << (len(runs) - 1)):
+        # `left` is the sum of the runs whose bits are set. Counting up by one clears some low
+        # bits, and sets the next.
+        for r in range(len(runs)):
+            is_set = bits >> r & 1
             for k in range(n_classes + 1):
-                left[k] += table[run, k] if is_set else -table[run, k]
+                left[k] += by_class[r, k] if is_set else -by_class[r, k]
             if is_set:
                 break
-        both, left_weight = cost_of_sides(left, group, terms)
+        both, left_weight = cost_of_sides(left, group)
         if whole - both > best.bar and is_allowed(left[n_classes], left_weight, group):
             best = Cut(whole - both + group.tolerance, bits, left_weight)
     left[: n_classes + 1] = 0
-    for run in range(n_runs):
-        sides[run] = LEFT if best.last >> run & 1 else RIGHT
+    for r in range(len(runs)):
+        runs[r]["side"] = LEFT if best.last >> r & 1 else RIGHT
     return best
 
 
 @inlined
-def cost_of_sides(left: Floats, group: Group, terms: Floats) -> tuple[float, float]:
-    """What the two sides cost together, and what the left one weighs."""
-    criterion = group.criterion
+def cost_of_sides(left: Floats, group: RowGroup) -> tuple[float, float]:
+    """What the two sides cost together, and what the left side weighs."""
     left_weight = left_terms = right_weight = right_terms = 0.0
     for k in range(len(group.classes)):
         on_left, on_right = max(left[k], 0.0), max(group.classes[k] - left[k], 0.0)
         left_weight += on_left
         right_weight += on_right
-        left_terms += term(criterion, on_left, terms)
-        right_terms += term(criterion, on_right, terms)
+        left_terms += class_term(on_left, group.criterion, group.entropy_terms)
+        right_terms += class_term(on_right, group.criterion, group.entropy_terms)
     if not min(left_weight, right_weight) > 0:
         return inf, left_weight
-    left_cost = cost(criterion, left_weight, left_terms, terms)
-    return left_cost + cost(criterion, right_weight, right_terms, terms), left_weight
+    left_cost = cost_from_terms(left_weight, left_terms, group)
+    return left_cost + cost_from_terms(right_weight, right_terms, group), left_weight

@@ -1,175 +1,178 @@
-"""The questions that best mimic a node's split, and so answer for the rows that it cannot.
+"""The questions that best mimic a node's split, and so answer for the rows that the split cannot.
 
-A row votes with its weight: for left, against for right. The *lead* of some rows is the sum of
-their votes. If a question's left rows have lead L, and all that can answer it have weight W and
-lead T, its *margin* is |2L − T|. Taken the better way round, it agrees with the split on
-(W + margin) / 2.
+A row that the split has sent on is a *voter*. Its vote is its weight: positive for left, negative
+for right. The *lead* of some voters is the sum of their votes. Say that the voters who can answer
+another question have weight W and lead T, and that those on its left have lead L. The question's
+*margin* is |2L − T|. Taken the better way round, it agrees with the split on a weight of
+(W + margin) / 2, which is its *agreement*.
 """
 
 from math import inf
 from typing import Any
 
+from cartlib.engine.loops.arrays import Indices, Ints, Sides, SmallInts, index
 from cartlib.engine.loops.compiling import inlined, loop, spliced
+from cartlib.engine.loops.partitions import find_neighbours, give_sides
 from cartlib.engine.loops.records import (
     FLIPPED_THRESHOLD,
-    N_FORKS,
-    N_LISTED,
     SUBSET,
     THRESHOLD,
-    Columns,
     Growth,
-    Indices,
-    Ints,
-    Room,
-    Sides,
-    SmallInts,
     Tallies,
-    Tallying,
-    index,
     rank_of,
+    set_question,
 )
 from cartlib.engine.loops.scans import ends_value
-from cartlib.engine.loops.search import write
-from cartlib.engine.loops.sides import find_neighbours, send
-from cartlib.engine.loops.tallies import tally
+from cartlib.engine.loops.tallies import tally_column
 from cartlib.engine.questions import LEFT, RIGHT, SURROGATES, UNKNOWN
 from cartlib.ties import TOLERANCE
 
 MIN_SIDE = 2
-"""As in rpart, a cut that sets one row apart is too easy a way to beat the majority."""
+"""The fewest voters on a side. As in rpart, to set one row apart beats the majority too easily."""
 
 
 @spliced
-def settle_gaps(
-    start: int, members: Indices, columns: Columns, tallying: Tallying, room: Room, growth: Growth
-) -> None:
-    """Write the next fork's surrogates, and give a side to each row that has none."""
-    f, found, n_columns = growth.state[N_FORKS], room.agreements, len(room.drawn)
-    n, voters, lead, has_gaps = cast_votes(members, room.targets, room.side, room.votes)
-    tolerance, n_candidates, n_perfect = TOLERANCE * voters, 0, 0
-    # The first steps measure each column. Each later one tallies the best that is left again.
-    step = 0
-    while step < n_columns + SURROGATES:
-        step = max(step, n_columns) if n_perfect == SURROGATES else step
-        j, slot, step = index(step), step - n_columns + 1, step + 1
-        if slot > 0:
-            j, least = -1, -inf
-            for other in room.candidates[:n_candidates]:
-                if found[other, 0] > least + tolerance:
-                    j, least = other, found[other, 0]
-            if j < 0:
-                break
-        elif (
-            j == growth.questions[f, 0]["feature"]
-            or start + len(members) <= room.constant_until[j]
-            or (n < 2 * MIN_SIDE and not columns.is_categorical[j])
-        ):
-            continue
-        size, known = tally(j, start, members, room.votes, 0, columns, tallying)
-        votes, keys = tallying.tallies[:known], tallying.keys[:known]
-        if slot > 0:
-            question, found[j, 0] = growth.questions[f, slot], -inf
-            if columns.is_categorical[j]:
-                first, sides = growth.state[N_LISTED], room.side_of_code
-                listed = growth.listed[first:]
-                growth.state[N_LISTED] += list_categories(votes, keys, tolerance, listed, sides)
-                write(question, j, SUBSET, first, growth.state[N_LISTED])
-            else:
-                write_first_cut(question, j, votes, keys, found[j, 1] - tolerance)
-            if has_gaps:
-                send(question, start, members, UNKNOWN, True, columns, room.side_of_code, room.side)
-            find_neighbours(question, start, columns)
-        elif rank_of(tallying.keys[0]) != rank_of(tallying.keys[size - 1]):
-            if columns.is_categorical[j]:
-                answering, margin = margin_of_categories(votes, keys)
-            else:
-                answering, margin = margin_of_cuts(votes, keys)
-            found[j, 0], found[j, 1] = (answering + margin) / 2, margin
-            room.candidates[index(n_candidates)] = j  # It must beat following the majority.
-            n_candidates += found[j, 0] > (voters + abs(lead)) / 2 + tolerance
-            n_perfect += found[j, 0] >= voters > abs(lead) + 2 * tolerance
+def find_surrogates(start: int, members: Indices, growth: Growth) -> None:
+    """Set the next fork's surrogates, and give a side to each member whose side is UNKNOWN."""
+    columns, room, progress = growth.columns, growth.room, growth.progress
+    f, tally_room, codes = progress["n_forks"], growth.tally_room, room.side_of_code
+    n, weight, lead, has_gaps = cast_votes(members, room.targets, room.side, room.votes)
+    candidates = room.candidates[: find_candidates(start, members, n, weight, lead, growth)]
+    tolerance = TOLERANCE * weight
+    for slot in range(1, 1 + min(len(candidates), SURROGATES)):
+        best = candidates[0]
+        for other in candidates:
+            if other["agreement"] > best["agreement"] + tolerance:
+                best = other
+        best["agreement"] = -inf  # So the next slot passes over this column.
+        j, question = index(best["feature"]), growth.grown.questions[f, slot]
+        known = tally_column(j, start, members, room.votes, 0, columns, tally_room)[1]
+        votes, keys = tally_room.tallies[:known], tally_room.keys[:known]
+        if columns.is_categorical[j]:
+            first = progress["n_listed"]
+            listed = growth.grown.listed[first:]
+            progress["n_listed"] += list_categories(votes, keys, tolerance, listed, codes)
+            set_question(question, j, SUBSET, first, progress["n_listed"])
+        else:
+            ask_first_cut(question, j, votes, keys, best["margin"] - tolerance)
+        if has_gaps:
+            give_sides(question, start, members, UNKNOWN, True, columns, codes, room.side)
+        find_neighbours(question, start, columns)
     if has_gaps:
         for i in range(len(members)):
             if room.side[index(members[i])] == UNKNOWN:
-                room.side[index(members[i])] = growth.forks[f]["default"]
+                room.side[index(members[i])] = growth.grown.forks[f]["default"]
 
 
 @inlined
 def cast_votes(
     members: Indices, targets: Tallies, side: Sides, votes: Tallies
 ) -> tuple[float, float, float, bool]:
-    """The voters' number, weight and lead, and whether any row cannot vote."""
-    n, voters, lead, has_gaps = 0.0, 0.0, 0.0, False
+    """Fill in `votes`. Returns the voters' count, weight and lead, and if any row cannot vote."""
+    n, weight, lead, has_gaps = 0.0, 0.0, 0.0, False
     for i in range(len(members)):
         row = index(members[i])
         vote, is_voter = votes[row], side[row] != UNKNOWN
         vote["weight"], vote["n"] = targets[row]["weight"] * is_voter, targets[row]["n"] * is_voter
         vote["total"], vote["label"] = vote["weight"] * (1 - 2 * side[row]), 1.0
-        n, voters, lead = n + vote["n"], voters + vote["weight"], lead + vote["total"]
+        n, weight, lead = n + vote["n"], weight + vote["weight"], lead + vote["total"]
         has_gaps |= not is_voter
-    return n, voters, lead, has_gaps
+    return n, weight, lead, has_gaps
+
+
+@spliced
+def find_candidates(
+    start: int, members: Indices, n: float, weight: float, lead: float, growth: Growth
+) -> int:
+    """Put the columns that beat following the majority in `room.candidates`. Returns how many."""
+    columns, room, tally_room = growth.columns, growth.room, growth.tally_room
+    asked = growth.grown.questions[growth.progress["n_forks"], 0]["feature"]
+    tolerance, n_candidates, n_perfect = TOLERANCE * weight, 0, 0
+    for j in range(len(room.drawn)):
+        if j == asked or start + len(members) <= room.constant_until[j]:
+            continue
+        if n < 2 * MIN_SIDE and not columns.is_categorical[j]:
+            continue
+        size, known = tally_column(j, start, members, room.votes, 0, columns, tally_room)
+        if rank_of(tally_room.keys[0]) == rank_of(tally_room.keys[size - 1]):
+            continue
+        votes, keys = tally_room.tallies[:known], tally_room.keys[:known]
+        if columns.is_categorical[j]:
+            answering, margin = margin_of_categories(votes, keys)
+        else:
+            answering, margin = margin_of_cuts(votes, keys)
+        candidate, agreement = room.candidates[index(n_candidates)], (answering + margin) / 2
+        candidate["feature"], candidate["agreement"], candidate["margin"] = j, agreement, margin
+        n_candidates += agreement > (weight + abs(lead)) / 2 + tolerance
+        n_perfect += agreement >= weight > abs(lead) + 2 * tolerance
+        if n_perfect == SURROGATES:  # No later column could get a slot.
+            break
+    return n_candidates
 
 
 @inlined
 def margin_of_cuts(votes: Tallies, keys: Ints) -> tuple[float, float]:
-    """W, and the margin of the best cut. The best has the highest left lead, or the lowest."""
-    first = tallies_needed(votes, 0, 1) - 1
-    stop = len(keys) - tallies_needed(votes, len(keys) - 1, -1)
-    voters, lead, highest, lowest = 0.0, 0.0, -inf, inf
+    """W, and the margin of the best cut, which is the cut with the highest L or the lowest."""
+    first = tallies_for_a_side(votes, 0, 1) - 1
+    stop = len(keys) - tallies_for_a_side(votes, len(keys) - 1, -1)
+    weight, lead, highest, lowest = 0.0, 0.0, -inf, inf
     for i in range(len(keys)):
-        voters, lead = voters + votes[i]["weight"], lead + votes[i]["total"]
+        weight, lead = weight + votes[i]["weight"], lead + votes[i]["total"]
         if first <= i < stop and rank_of(keys[i]) != rank_of(keys[i + 1]):
             highest, lowest = lead if lead > highest else highest, lead if lead < lowest else lowest
-    return voters, max(2 * highest - lead, lead - 2 * lowest)
+    return weight, max(2 * highest - lead, lead - 2 * lowest)
 
 
 @loop
-def write_first_cut(question: Any, j: int, votes: Tallies, keys: Ints, floor: float) -> None:
-    """The first cut whose margin reaches the floor, which was taken from one of these cuts."""
-    first, total, lead = tallies_needed(votes, 0, 1) - 1, lead_of(votes), 0.0
+def ask_first_cut(question: Any, j: int, votes: Tallies, keys: Ints, least_margin: float) -> None:
+    """Set the question to the first cut that has this margin. `margin_of_cuts` has found one."""
+    first, total, lead = tallies_for_a_side(votes, 0, 1) - 1, lead_of(votes), 0.0
     for i in range(len(keys) - 1):
         lead += votes[i]["total"]
-        if abs(2 * lead - total) >= floor and i >= first and ends_value(keys, i):
+        if abs(2 * lead - total) >= least_margin and i >= first and ends_value(keys, i):
             kind = FLIPPED_THRESHOLD if 2 * lead < total else THRESHOLD
-            write(question, j, kind, rank_of(keys[i]), rank_of(keys[i + 1]))
+            set_question(question, j, kind, rank_of(keys[i]), rank_of(keys[i + 1]))
             return
 
 
 @inlined
-def tallies_needed(votes: Tallies, start: int, step: int) -> int:
-    """How many tallies from one end hold MIN_SIDE voters: more than there are, if all do not."""
-    voters = 0.0
+def tallies_for_a_side(votes: Tallies, start: int, step: int) -> int:
+    """How many tallies from one end hold MIN_SIDE voters: one too many, if they all hold fewer."""
+    n = 0.0
     for taken in range(len(votes)):
-        voters += votes[index(start + step * taken)]["n"]
-        if voters >= MIN_SIDE:
+        n += votes[index(start + step * taken)]["n"]
+        if n >= MIN_SIDE:
             return taken + 1
     return len(votes) + 1
 
 
 @inlined
 def margin_of_categories(votes: Tallies, keys: Ints) -> tuple[float, float]:
-    """W, and the margin when each category goes where most of its rows went."""
-    voters = lead = margin = 0.0
+    """W, and the margin when each category goes where most of its voters went."""
+    weight = lead = margin = 0.0
     for i in range(len(keys)):
-        voters, lead = voters + votes[i]["weight"], lead + votes[i]["total"]
+        weight, lead = weight + votes[i]["weight"], lead + votes[i]["total"]
         if ends_value(keys, i):
             lead, margin = 0.0, margin + abs(lead)
-    return voters, margin
+    return weight, margin
 
 
 @loop
 def list_categories(
     votes: Tallies, keys: Ints, tolerance: float, listed: SmallInts, side_of_code: Sides
 ) -> int:
-    """Returns how many it lists: all that have a voter. One that ties goes where most rows went."""
-    overall, size, voters, lead = lead_of(votes), 0, 0.0, 0.0
+    """List each category that has a voter, with its side. Returns how many are listed.
+
+    A category whose votes tie goes where most of all the voters went.
+    """
+    overall, size, weight, lead = lead_of(votes), 0, 0.0, 0.0
     for i in range(len(keys)):
-        voters, lead = voters + votes[i]["weight"], lead + votes[i]["total"]
+        weight, lead = weight + votes[i]["weight"], lead + votes[i]["total"]
         if ends_value(keys, i):
             side = LEFT if (lead if abs(lead) > tolerance else overall) > tolerance else RIGHT
-            side_of_code[rank_of(keys[i])] = side if voters > 0 else UNKNOWN
+            side_of_code[rank_of(keys[i])] = side if weight > 0 else UNKNOWN
             listed[size] = 2 * rank_of(keys[i]) + side
-            size, voters, lead = size + (voters > 0), 0.0, 0.0
+            size, weight, lead = size + (weight > 0), 0.0, 0.0
     return size
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import is_classifier
 
+from cartlib.engine.batch import TreeBatch
 from cartlib.engine.pruning import PruningPath
 from cartlib.engine.questions import LEFT, NO_FEATURE, RIGHT, SURROGATES, UNKNOWN, Forks, Questions
 from cartlib.engine.tree import ArrayTree
@@ -44,12 +45,10 @@ def load_forest(model: Estimator, text: str | bytes) -> None:
     """Make a new estimator the forest that the text describes."""
     with opened_document(model, FOREST, text) as document:
         require(document["trees"] and isinstance(document["votes"], bool), "trees")
-        members = model._new_members([int(tree["seed"]) for tree in document["trees"]])
-        for member, tree in zip(members, document["trees"], strict=True):
-            vars(member).update(model._description())
-            member._tree = read_nodes(tree["nodes"], model, document["classes"])
-            member.alpha_, member._path = model.alpha, None
-        model.estimators_, model._counts_votes = members, document["votes"]
+        trees = [read_nodes(t["nodes"], model, document["classes"]) for t in document["trees"]]
+        seeds = [int(tree["seed"]) for tree in document["trees"]]
+        model._keep_trees([TreeBatch.joined(trees)], seeds, [None] * len(trees))
+        model._counts_votes = document["votes"]
         model.oob_error_ = float(read_value(document["oob_error"]))
 
 
@@ -133,11 +132,9 @@ def read_forks(nodes: list[Record], columns: list[Column]) -> Forks:
     require(not splits.flipped.any(), "questions")
     require(not (surrogates and surrogates.asks_gap.any()), "questions")
     majority = [RIGHT if node.get("default") == SIDES[RIGHT] else LEFT for node in nodes]
-    forks = Forks(splits, surrogates, np.array(majority, dtype=np.int8))
-    if any("neighbours" in node for node in nodes):
-        pairs = [node.get("neighbours", [0, 0]) for node in nodes if "questions" in node]
-        forks.neighbours = np.array([[float(low), float(high)] for low, high in pairs])
-    return forks
+    pairs = [node.get("neighbours", [np.nan] * 2) for node in nodes if "questions" in node]
+    neighbours = np.array([[float(low), float(high)] for low, high in pairs]).reshape(-1, 2)
+    return Forks(splits, surrogates, np.array(majority, dtype=np.int8), neighbours)
 
 
 def read_questions(records: list[Record | None], columns: list[Column]) -> Questions:
@@ -181,6 +178,8 @@ def read_pruning(model: Estimator, document: Record) -> None:
         model._path = PruningPath(**read_arrays(path, "alphas", "costs", "leaves"))
     if results := document["cv_results"]:
         model.cv_results_ = read_arrays(results, "alpha", "leaves", "loss", "se")
+        # The loss of a document that names none.
+        model._cv_loss = "error" if is_classifier(model) else "squared_error"
     if loss := document["cv_loss"]:
         require(loss in ("error", "gini", "entropy", "squared_error"), "cv_loss")
         model._cv_loss = loss

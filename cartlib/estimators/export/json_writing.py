@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from math import isnan
 from numbers import Real
 from typing import Any
 
@@ -65,8 +66,7 @@ def write_nodes(tree: ArrayTree, classes: list[Any] | None) -> list[dict[str, An
         "cost": tree.cost.astype(float).tolist(),
     } | ({"class_weights": tree.value.astype(float).tolist()} if classes else {})
     nodes = [dict(zip(facts, row, strict=True)) for row in zip(*facts.values(), strict=True)]
-    majority, neighbours = tree.forks.majority.tolist(), tree.forks.neighbours
-    pairs = [] if neighbours is None else neighbours.tolist()
+    majority, pairs = tree.forks.majority.tolist(), tree.forks.neighbours.tolist()
     for k, (t, questions) in enumerate(questions_of(tree.forks).items()):
         nodes[t] |= {
             "questions": [write_question(question) for question in questions],
@@ -74,7 +74,7 @@ def write_nodes(tree: ArrayTree, classes: list[Any] | None) -> list[dict[str, An
             "left": 2 * k + 1,
             "right": 2 * k + 2,
         }
-        if pairs and questions[0].threshold is not None:
+        if questions[0].threshold is not None and not isnan(pairs[k][0]):
             nodes[t]["neighbours"] = [write_float(x) for x in pairs[k]]
     return nodes
 

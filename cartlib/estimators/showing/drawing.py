@@ -1,4 +1,4 @@
-"""The top of a fitted tree as the cards that cartlib.draw makes a picture of."""
+"""The top of a fitted tree as the cards that cartlib.graphics makes a picture of."""
 
 import numpy as np
 
@@ -17,24 +17,24 @@ MAX_NODES = 31
 THRESHOLD_DIGITS = 4
 
 
-def picture(view: TreeView, target: str, max_depth: int | None) -> Picture:
-    """The picture of the first levels. Nodes are numbered level by level, so these come first."""
+def picture_of_levels(view: TreeView, target: str, max_depth: int | None) -> Picture:
+    """The picture of the top levels, whose nodes have the lowest numbers."""
     tree = view.tree
     stops = [level.stop for level in tree.levels()]
     fitting = [stop for stop in stops if stop <= MAX_NODES]
     shown = (fitting if max_depth is None else stops[: max_depth + 1])[-1]
-    cards, leaves = [card(view, t) for t in range(shown)], leaf_counts(tree)
+    cards, leaves = [node_card(view, t) for t in range(shown)], leaf_counts(tree)
     for t in map(int, tree.is_inner[:shown].nonzero()[0]):
         if (left := int(tree.left[t])) < shown:
             cards[t].column = view.names[tree.forks.splits.feature[t]]
             cards[t].children = left, left + 1
-            cards[left].answer, cards[left + 1].answer = answers(view, t)
+            cards[left].answer, cards[left + 1].answer = branch_labels(view, t)
         else:
             cards[t].hidden_leaves = int(leaves[t])
-    return fitted_tree(cards, view.classes, target, outline(view, cards))
+    return fitted_tree(cards, view.classes, target, picture_in_words(view, cards))
 
 
-def card(view: TreeView, t: int) -> Card:
+def node_card(view: TreeView, t: int) -> Card:
     rows, weight = int(view.tree.n[t]), float(view.tree.weight[t])
     if view.classes is None:
         return Card(rows, weight, view.values[t], float(view.spread(t)))
@@ -50,7 +50,7 @@ def leaf_counts(tree: ArrayTree) -> np.ndarray:
     return counts
 
 
-def answers(view: TreeView, t: int) -> tuple[list[str], list[str]]:
+def branch_labels(view: TreeView, t: int) -> tuple[list[str], list[str]]:
     """The labels of node t's two branches."""
     splits = view.tree.forks.splits
     column = view.columns[splits.feature[t]]
@@ -71,7 +71,7 @@ def as_list_item(category: object) -> str:
     return f'"{category}"' if "," in str(category) else str(category)
 
 
-def outline(view: TreeView, cards: list[Card]) -> str:
+def picture_in_words(view: TreeView, cards: list[Card]) -> str:
     """The picture in words, with every category named."""
     lines, waiting = [], [(0, 0, "")]
     while waiting:

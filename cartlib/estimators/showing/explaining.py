@@ -12,21 +12,23 @@ from cartlib.i18n import _
 from cartlib.text import number, threshold_text
 
 
-def explanation(view: TreeView, values: list[Any], row: np.ndarray) -> str:
+def path_in_words(view: TreeView, values: list[Any], row: np.ndarray) -> str:
     """The path of a row, which is given both as the user's values and as the engine's numbers."""
     tree, lines, t = view.tree, [], 0
     while tree.is_inner[t]:
-        side, said = step(view, t, values, row)
+        side, said = step_in_words(view, t, values, row)
         lines += said
         t = int(tree.left[t]) + side
     return "\n".join([*lines, f"→ {view.outcome(t)}"])
 
 
-def step(view: TreeView, t: int, values: list[Any], row: np.ndarray) -> tuple[int, list[str]]:
+def step_in_words(
+    view: TreeView, t: int, values: list[Any], row: np.ndarray
+) -> tuple[int, list[str]]:
     """The side that the row takes at node t, and the lines that say why."""
     forks, answers = view.tree.forks, {LEFT: _("yes"), RIGHT: _("no")}
     side, value = forks.splits.side(t, row), values[forks.splits.feature[t]]
-    question, shown = words(view, forks.splits, t, values, row)
+    question, shown = question_in_words(view, forks.splits, t, values, row)
     if side == LEFT and forks.splits.asks_gap[t]:
         return side, [_("{question}? yes").format(question=question)]
     if side != UNKNOWN:
@@ -39,7 +41,7 @@ def step(view: TreeView, t: int, values: list[Any], row: np.ndarray) -> tuple[in
         if not forks.surrogates or forks.surrogates.feature[q] == NO_FEATURE:
             break
         if (side := forks.surrogates.side(q, row)) != UNKNOWN:
-            question, shown = words(view, forks.surrogates, q, values, row)
+            question, shown = question_in_words(view, forks.surrogates, q, values, row)
             answer = answers[side ^ int(forks.surrogates.flipped[q])]
             line = _('surrogate {question}? {answer} (it is {value}), so go to "{side}"')
             line = line.format(question=question, answer=answer, value=shown, side=answers[side])
@@ -52,7 +54,7 @@ def step(view: TreeView, t: int, values: list[Any], row: np.ndarray) -> tuple[in
     return side, [first, f"    {line.format(side=answers[side])}"]
 
 
-def words(
+def question_in_words(
     view: TreeView, questions: Questions, q: int, values: list[Any], row: np.ndarray
 ) -> tuple[str, str]:
     """A question, and the row's value of its column, as text."""
@@ -62,8 +64,7 @@ def words(
     if questions.asks_gap[q]:
         return _("{name} is missing").format(name=name), shown
     if isinstance(column, Categories):
-        codes = range(int(threshold) + 1) if column.ordered else questions.categories(q, LEFT)
-        categories = {column.values[code] for code in codes}
+        categories = set(view.categories(q, LEFT, questions))
         return membership(name, categories, MAX_CATEGORIES, own=values[j]), shown
     if column != PLAIN:
         return f"{name} ≤ {number(column.decode(threshold))}", shown
@@ -71,11 +72,11 @@ def words(
         limit = view.threshold(q, DIGITS)
     else:
         limit = float(number(threshold, DIGITS))
-    limit, x = truthful(limit, threshold, float(row[j]))
+    limit, x = rounded_truthfully(limit, threshold, float(row[j]))
     return f"{name} ≤ {threshold_text(limit)}", threshold_text(x)
 
 
-def truthful(limit: float, threshold: float, x: float) -> tuple[float, float]:
+def rounded_truthfully(limit: float, threshold: float, x: float) -> tuple[float, float]:
     """A rounded threshold and a value, with enough digits to compare as the true numbers do."""
     for digits in range(DIGITS, 18):
         shown = float(number(x, digits))

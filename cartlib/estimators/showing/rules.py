@@ -39,7 +39,7 @@ class Condition:
         return ("" if self.above is None else f"{self.above} < ") + f"{name} ≤ {self.at_most}"
 
 
-def narrow(view: TreeView, t: int, known: Condition) -> tuple[Condition, Condition]:
+def narrowed_conditions(view: TreeView, t: int, known: Condition) -> tuple[Condition, Condition]:
     """The condition on node t's column after each of the node's two answers."""
     splits = view.tree.forks.splits
     column = view.columns[splits.feature[t]]
@@ -64,7 +64,7 @@ def leaf_rules(view: TreeView, max_categories: int | None = None) -> Iterator[tu
             yield t, _(" and ").join(words.values())
             continue
         j = features[t]
-        yes, no = narrow(view, t, known.get(j, Condition()))
+        yes, no = narrowed_conditions(view, t, known.get(j, Condition()))
         for child, condition in (left[t] + 1, no), (left[t], yes):
             text = condition.describe(view.names[j], max_categories)
             waiting.append((child, known | {j: condition}, words | {j: text}))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cartlib.engine.questions import LEFT
+from cartlib.engine.questions import LEFT, Questions
 from cartlib.engine.tree import ArrayTree
 from cartlib.estimators.columns import PLAIN, Categories, Empty
 from cartlib.estimators.inputs import Schema
@@ -54,7 +54,7 @@ class TreeView:
             return Split(j, missing=True)
         if isinstance(column, Categories):
             return Split(j, categories=set(self.categories(t, LEFT)))
-        return Split(j, threshold=column.decode(self.unwidened(t)))
+        return Split(j, threshold=column.decode(self._unwidened(t)))
 
     def node(self) -> Node:
         """The whole tree. Children have higher numbers than parents, so it is built backwards."""
@@ -68,38 +68,36 @@ class TreeView:
                 built[t] = Node(n[t], self.values[t], cost[t], split, yes, no)
         return built[0]
 
-    def categories(self, t: int, side: int) -> list[Any]:
-        """The categories that node t sends to one side, in their column's order."""
-        splits = self.tree.forks.splits
-        column = self.columns[splits.feature[t]]
+    def categories(self, q: int, side: int, questions: Questions | None = None) -> list[Any]:
+        """The categories that a question sends to one side. By default, q is a node's split."""
+        questions = questions or self.tree.forks.splits
+        column = self.columns[questions.feature[q]]
         assert isinstance(column, Categories)
         if not column.ordered:
-            return [column.values[code] for code in splits.categories(t, side).tolist()]
-        cut = int(splits.threshold[t]) + 1
+            return [column.values[code] for code in questions.categories(q, side).tolist()]
+        cut = int(questions.threshold[q]) + 1
         return column.values[:cut] if side == LEFT else column.values[cut:]
 
     def threshold(self, t: int, digits: int) -> Any:
-        """Node t's threshold to so many digits, or as many more as part its rows the same way."""
-        forks = self.tree.forks
-        column, threshold = self.columns[forks.splits.feature[t]], self.unwidened(t)
+        """Node t's threshold, with `digits` digits, or as many more as part its rows the same."""
+        column, threshold = self.columns[self.tree.forks.splits.feature[t]], self._unwidened(t)
         assert not isinstance(column, Categories | Empty)
-        if column == PLAIN and forks.neighbours is not None:
-            low, high = forks.neighbours[self.tree.left[t] // 2].tolist()  # See ArrayTree.
-            return rounded(threshold, low, high, digits)
+        if column == PLAIN:
+            return rounded_between(threshold, *self._neighbours(t), digits)
         return column.decode(threshold)
 
-    def unwidened(self, t: int) -> float:
+    def _unwidened(self, t: int) -> float:
         """Node t's threshold as it was chosen, before the engine allowed for single precision."""
-        forks = self.tree.forks
-        threshold = float(forks.splits.threshold[t])
-        if forks.neighbours is None:
-            return threshold
-        low, high = forks.neighbours[self.tree.left[t] // 2].tolist()
+        threshold, (low, high) = float(self.tree.forks.splits.threshold[t]), self._neighbours(t)
         if threshold != (middle := low / 2 + high / 2):
             for chosen in (low, middle):
                 if 0 <= threshold - chosen <= abs(chosen) * WIDENING:
                     return chosen
         return threshold
+
+    def _neighbours(self, t: int) -> tuple[float, float]:
+        low, high = self.tree.forks.neighbours[self.tree.left[t] // 2].tolist()  # See ArrayTree.
+        return low, high
 
     def shares(self, nodes: Any) -> np.ndarray:
         """Each class's share of the weight, at one node or at several."""
@@ -144,8 +142,8 @@ def membership(name: str, categories: Collection[Any], limit: int | None, own: A
     return f"{name} = {names[0]}" if len(categories) == 1 else f"{name} ∈ {{{', '.join(names)}}}"
 
 
-def rounded(threshold: float, low: float, high: float, digits: int) -> float:
-    """The threshold to the fewest digits, from `digits` up, that keep it in [low, high)."""
+def rounded_between(threshold: float, low: float, high: float, digits: int) -> float:
+    """The threshold, rounded to the fewest digits from `digits` up that stay in [low, high)."""
     if float(f"{threshold:.{digits}g}") == threshold:
         return threshold
     for precision in range(digits, 17):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from cartlib.engine.loops.arrays import FloatTable, Ints, index
 from cartlib.engine.loops.compiling import entry, inlined
-from cartlib.engine.loops.records import FloatTable, Ints, index
 
 
 @inlined
@@ -19,10 +19,10 @@ def random_below(n: int, seed: int) -> int:
 
 @entry
 def draw_rows(seeds: Ints, times: FloatTable) -> None:
-    """Count a bootstrap sample into each line of `times`, which comes as zeros."""
+    """Count a bootstrap sample into each line of `times`, which is (trees, rows) of zeros."""
     for tree in range(len(seeds)):
         seed, line = next_seed(seeds[tree]), times[tree]
-        seed ^= seed >> 29  # The tree's columns are drawn from the same seed, by other numbers.
+        seed ^= seed >> 29  # Leave the sequence from which the same seed draws the tree's columns.
         for _draw in range(len(line)):
             seed = next_seed(seed)
             line[index(random_below(len(line), seed))] += 1
