@@ -1,5 +1,6 @@
 """Files that survive a killed run, and names that survive any file system and page."""
 
+import gzip
 import hashlib
 import json
 import os
@@ -45,6 +46,11 @@ def replacing(path: Path) -> Iterator[Path]:
 def write(path: Path, content: str | bytes) -> None:
     with replacing(path) as draft:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def gzipped_json(data: Any) -> bytes:
+    """The content of a .json.gz file. The same data always gives the same bytes."""
+    return gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
 
 
 def offer(path: Path, text: str, digests: dict[str, str], key: str) -> bool:

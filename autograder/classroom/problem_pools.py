@@ -53,7 +53,7 @@ def pool_file(course: Course, assignment: str, kind: str) -> Path:
         problems = list(map(kinds()[kind].problem, seeds))
         statements = [encode(problem.statement) for problem in problems]
         pool = Pool(kind, statements, [encode(problem.questions) for problem in problems])
-        storage.write(path, packed({"format": FORMAT} | vars(pool)))
+        storage.write(path, storage.gzipped_json({"format": FORMAT} | vars(pool)))
     return path
 
 
@@ -82,8 +82,4 @@ def write_statements(course: Course, assignment: str, names: Iterable[str], hand
     folder = handout / "autograder" / "problems" / variants.STATEMENTS.name
     for kind in names:
         pool = read_pool(pool_file(course, assignment, kind))
-        storage.write(folder / f"{kind}.json.gz", packed(pool.statements))
-
-
-def packed(data: Any) -> bytes:
-    return gzip.compress(json.dumps(data).encode(), compresslevel=6, mtime=0)
+        storage.write(folder / f"{kind}.json.gz", storage.gzipped_json(pool.statements))

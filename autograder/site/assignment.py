@@ -14,7 +14,7 @@ from autograder.classroom.release.leaks import refuse_secrets
 from autograder.errors import UserError
 from autograder.judge.worker.values import decode
 from autograder.notebooks import editions
-from autograder.portable.requirements import imported_by, listed_in
+from autograder.portable.requirements import imported_by, listed_in, package_name
 from autograder.problems.problem import Statement
 from autograder.problems.variants import STATEMENTS
 from autograder.site import reach
@@ -35,7 +35,8 @@ FROM_HANDOUT = ("course/cartlib/", "course/autograder/", "files/")
 def write_class_site(course: Course, assignment: Assignment, handout: Path) -> Path:
     """Write the site of a drafted handout beside the release folder, unless it holds a secret."""
     listed = listed_in(course.folder("source", assignment.name) / "requirements.txt")
-    refuse_packages("requirements.txt", {Requirement(line).name for line in listed} - {"numpy"})
+    names = {package_name(Requirement(line)) for line in listed}
+    refuse_packages("requirements.txt", names - {"numpy"})
     files = class_site(assignment, handout)
     with TemporaryDirectory() as temporary:
         searchable(files).write(Path(temporary))

@@ -11,9 +11,10 @@ from autograder.judge.worker.values import decode, encode
 from autograder.notebooks import editions
 from autograder.site.bundle import make_bundle, our_packages
 from autograder.site.cache import cached_map
-from autograder.site.folder import SiteFiles, earlier_files, gzipped_json
+from autograder.site.folder import SiteFiles, earlier_files
 from autograder.site.pages import Site, make_pages
 from autograder.site.sketches import add_sketches
+from autograder.storage import gzipped_json
 from autograder.syllabus import LESSONS, exercises
 from cartlib.i18n import _
 

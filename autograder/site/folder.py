@@ -1,7 +1,5 @@
 """A site's files, and writing them to a folder without touching anything else in it."""
 
-import gzip
-import json
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,7 +29,7 @@ class SiteFiles(dict[str, bytes]):
         return path
 
     def add_data(self, data: Any) -> str:
-        return self.add("data", gzipped_json(data), ".json.gz")
+        return self.add("data", storage.gzipped_json(data), ".json.gz")
 
     def write(self, folder: Path) -> None:
         """The pages come last, so that a page never names a file that is not yet there."""
@@ -56,7 +54,3 @@ def earlier_files(folder: Path) -> set[str]:
         text = _("{folder} holds pages that cartlib did not write. Name a new or empty folder.")
         raise UserError(text.format(folder=folder))
     return set()
-
-
-def gzipped_json(data: Any) -> bytes:
-    return gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)

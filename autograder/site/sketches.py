@@ -8,7 +8,8 @@ from autograder.problems.problem import Sketch, Statement
 from autograder.problems.variants import variant_digest
 from autograder.site import ahead, reach
 from autograder.site.cache import cached_map
-from autograder.site.folder import SiteFiles, gzipped_json
+from autograder.site.folder import SiteFiles
+from autograder.storage import gzipped_json
 from cartlib.i18n import _
 
 BATCH = 25

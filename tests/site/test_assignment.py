@@ -148,3 +148,11 @@ def test_a_package_that_the_browser_lacks_is_refused_by_name(tmp_path, cell, pac
     assert done.exit_code == 2
     assert f"needs {package}, which a browser lacks" in done.output
     assert not (school.root / "release" / f"{LESSON}-site").exists()
+
+
+@pytest.mark.slow
+def test_requirements_may_name_numpy_in_any_spelling_and_nothing_else(tmp_path):
+    school = School.founded(tmp_path / "course")
+    school.put(f"source/{LESSON}/requirements.txt", "NumPy>=2\nSeaborn\n")
+    done = school.run("release", LESSON, "--site")
+    assert done.exit_code == 2 and "requirements.txt needs seaborn, which" in done.output

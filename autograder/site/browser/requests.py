@@ -18,10 +18,11 @@ from autograder.learner import for_credit, notebook, practice_record
 from autograder.learner.checking import check_exercise
 from autograder.problems import display, marking
 from autograder.problems.problem import Problem
-from autograder.site.browser import adapting, kernel, notebooks, shell
+from autograder.site.browser import adapting, kernel, notebooks
 from autograder.site.browser.host import HOST, WORKSPACE, lay_out_workspace, workspace_changes
 from autograder.site.browser.notebooks import Slot, Work
 from autograder.site.browser.outputs import Output
+from autograder.site.browser.shell import displayed_by
 from autograder.site.browser.steps import PageStep
 from cartlib.i18n import _
 
@@ -89,18 +90,13 @@ class PageSession:
         """The same, as a notebook's outputs. As in grading, a cell's text is read and never run."""
         for_credit.SESSION, found = for_credit.Session(), {}
         for slot in self.slots:
-            is_filled_in = slot.role in ("id", "answers") and slot.source(work) != slot.blank
-            if not (is_filled_in or slot.role == "problem"):
-                continue
-            notebook.CELLS[:] = [slot.source(work)]
-            with shell.displayed() as outputs:
-                if slot.role == "id":
-                    for_credit.my_id()
-                elif for_credit.SESSION.id and slot.role == "problem":
-                    for_credit.my_problem(slot.name)
-                elif for_credit.SESSION.id:
-                    for_credit.my_answers(slot.name)
-            found[slot.key] = outputs
+            notebook.CELLS[:] = [source := slot.source(work)]
+            if slot.role == "id" and source != slot.blank:
+                found[slot.key] = displayed_by(for_credit.my_id)
+            elif slot.role == "problem" and for_credit.SESSION.id:
+                found[slot.key] = displayed_by(for_credit.my_problem, slot.name)
+            elif slot.role == "answers" and for_credit.SESSION.id and source != slot.blank:
+                found[slot.key] = displayed_by(for_credit.my_answers, slot.name)
         return found
 
     def download(self, work: Work) -> str:

@@ -1,7 +1,6 @@
 """The stand-in for `IPython.display`. It keeps displayed values as a notebook's outputs."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,9 +20,7 @@ def display(value: Any, metadata: dict[str, Any] | None = None) -> None:
     DISPLAYED.append({"output_type": "display_data", "data": data, "metadata": metadata or {}})
 
 
-@contextmanager
-def displayed() -> Iterator[list[dict[str, Any]]]:
-    """A list that has the block's outputs once the block has ended."""
+def displayed_by(function: Callable[..., None], *arguments: str) -> list[dict[str, Any]]:
     DISPLAYED.clear()
-    yield (outputs := [])
-    outputs += DISPLAYED
+    function(*arguments)
+    return list(DISPLAYED)

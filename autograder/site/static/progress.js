@@ -17,8 +17,8 @@ export function tickExercises(afterTicking) {
       for (const item of all("[data-progress]", list)) {
         const isDone = hasPassed(list.dataset.page ?? "", item.dataset.progress ?? "");
         item.classList.toggle("done", isDone);
-        item.querySelector(".unseen")?.remove();
-        if (isDone) item.append(make("span", { className: "unseen" }, word("done")));
+        item.querySelector(".for-screen-readers")?.remove();
+        if (isDone) item.append(make("span", { className: "for-screen-readers" }, word("done")));
       }
     }
     afterTicking();
