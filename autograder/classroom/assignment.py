@@ -125,6 +125,10 @@ class Notebook:
         return traits_of([*self.cells, *self.source])
 
     @property
+    def has_own_tests(self) -> bool:
+        return any(p.role == Role.TEST and p.cell["cell_type"] == "code" for p in self.parts)
+
+    @property
     def exercises(self) -> list[str]:
         """The exercises that carry marks. The instructor may have removed some of a lesson's."""
         return [part.id.removeprefix("check_") for part in self.parts if part.role == Role.CHECK]

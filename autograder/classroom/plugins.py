@@ -17,7 +17,7 @@ from autograder.classroom.assignment import Assignment, read_assignment
 from autograder.classroom.course import Course
 from autograder.classroom.gradebook.entries import Book
 from autograder.classroom.marking.changed import mark_changed
-from autograder.classroom.marking.marker import Marker
+from autograder.classroom.marking.marker import AutoMarker
 from autograder.classroom.marking.own_tests import rehearsal
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.marks.whole_class import marks_of
@@ -72,7 +72,7 @@ class Handout(NotebookExporter):
 class Grader(NotebookExporter):
     """`nbgrader autograde` asks the judge, and starts no kernel."""
 
-    marker: Marker | None = None
+    marker: AutoMarker | None = None
 
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Converted:
         course, name, student = subject(self, resources)
@@ -88,7 +88,7 @@ class Grader(NotebookExporter):
         """Classmates' marks may change too, if this student has typed the same id."""
         with opened(course, name) as book:
             if self.marker is None or self.marker.assignment.name != name:
-                self.marker = Marker.of(course, read_assignment(course, name))
+                self.marker = AutoMarker.of(course, read_assignment(course, name))
             assignment = self.marker.assignment
             mark_changed(course, book, self.marker, [student], Progress(disable=True))
             facts = facts_of(course, assignment, book)

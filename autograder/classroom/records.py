@@ -46,7 +46,7 @@ class Receipt:
     time: str = ""
     """When the work that counts came in, by its timestamp.txt, in UTC and ISO format."""
     times: dict[str, tuple[str, bool]] = field(default_factory=dict)
-    """By the digest of each notebook that ever came: its `time` and `is_late`."""
+    """By the digest of each notebook or other file that ever came: its `time` and `is_late`."""
     fault: str = ""
     """Why the latest arrival cannot be graded."""
     notes: list[str] = field(default_factory=list)

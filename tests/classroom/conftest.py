@@ -20,7 +20,7 @@ from tests.classroom.school import LESSON, PURITY, School
 @pytest.fixture(scope="package", autouse=True)
 def once_for_all_commands():
     """Hundreds of commands run in this process, and each would work out the same things again."""
-    fingerprint, readings, setting = marker.fingerprint, marker.readings, display.setting
+    fingerprint, readings, setting = marker.cases_digest, marker.readings, display.setting
     run, known, checked = runner.run, {}, {}
 
     def remembered(name, seed):
@@ -65,7 +65,7 @@ def once_for_all_commands():
     shared, dialects = {"compiled_cache": {}}, {}
     gc.freeze()  # Or each collection goes through all that the libraries have loaded.
     with pytest.MonkeyPatch.context() as patches:
-        patches.setattr(marker, "fingerprint", remembered)
+        patches.setattr(marker, "cases_digest", remembered)
         patches.setattr(marker, "readings", read)
         patches.setattr(display, "setting", drawn)
         patches.setattr(runner, "run", run_once_if_empty)

@@ -12,6 +12,7 @@ from autograder import storage
 from autograder.classroom.assignment import Assignment, Role
 from autograder.classroom.course import CONFIG, SETTINGS, Course
 from autograder.classroom.gradescope.run import ASSIGNMENT, not_graded
+from autograder.classroom.intake.other_files import OtherFiles
 from autograder.classroom.problem_pools import pool_file
 from autograder.classroom.release import handout
 from autograder.notebooks.editions import SOURCES
@@ -45,6 +46,8 @@ def write_small_course(course: Course, assignment: Assignment, root: Path) -> No
     """A course of one assignment. It copies only the settings for marking, so its sandbox is on."""
     name, config = assignment.name, course.config.Cartlib
     rules = [f"c.Cartlib.{key} = {config[key]!r}" for key in ("seconds", "solved") if key in config]
+    editable = {name: list(OtherFiles.of(course, assignment).editable)}
+    rules.append(f"c.Autograde.exclude_overwriting = {editable!r}")
     storage.write(root / CONFIG, "\n".join(["c = get_config()", *rules, ""]))
     storage.save(root / SETTINGS, replace(course.settings, digests={}))
     storage.write(root / ASSIGNMENT, pickle.dumps(assignment))

@@ -17,11 +17,13 @@ from autograder.classroom.assignment import Assignment, Notebook, Part
 from autograder.classroom.course import Course
 from autograder.classroom.intake.choosing import Choice, choose_notebooks
 from autograder.classroom.intake.download import files_in_folder, with_zips_opened
+from autograder.classroom.intake.other_files import OtherFiles
 from autograder.classroom.intake.student_notebook import StudentNotebook
-from autograder.classroom.marking.marker import Marker
+from autograder.classroom.marking.marker import AutoMarker
 from autograder.classroom.marking.problems import typed_ids
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.marks.student_ids import Identity
+from autograder.classroom.platforms.platform import NO_PLATFORM
 from autograder.classroom.records import Receipt
 from autograder.errors import Undecided, UserError
 from autograder.judge.report import Report
@@ -51,7 +53,7 @@ def bundled_course(root: Path) -> tuple[Course, Assignment]:
 def prepare_image(root: Path) -> None:
     """Fail the image's build, and not each upload, if the image can mark nothing."""
     runtime.fetch()  # Uploads may be marked on another machine, which may lack Landlock.
-    Marker.of(*bundled_course(root))
+    AutoMarker.of(*bundled_course(root))
 
 
 def write_results(root: Path) -> None:
@@ -73,7 +75,8 @@ def submitter_ids(root: Path) -> list[str]:
 
 def mark_upload(root: Path, scratch: Path) -> dict[str, Any]:
     (course, assignment), ids = bundled_course(root), submitter_ids(root)
-    files = with_zips_opened(files_in_folder(root / "submission"), scratch)
+    uploaded = files_in_folder(root / "submission")
+    files = with_zips_opened(uploaded, scratch)
     choice = choose_notebooks(files, assignment)
     if choice.fault:
         return not_graded(choice.fault)
@@ -82,8 +85,13 @@ def mark_upload(root: Path, scratch: Path) -> dict[str, Any]:
     folder = scratch / "submitted" / storage.on_disk(student) / assignment.name
     for chosen in choice.chosen:
         storage.write(folder / f"{chosen.notebook}.ipynb", chosen.file.path.read_bytes())
+        others = OtherFiles.of(course, assignment).beside(
+            chosen.file, uploaded + files, NO_PLATFORM
+        )
+        for name, data in others.items():
+            storage.write(folder / name, data)
     try:
-        marker = Marker.of(course, assignment)
+        marker = AutoMarker.of(course, assignment)
     except Undecided as error:
         return not_graded(str(error))
     notices = [upload_notice(assignment, choice)]

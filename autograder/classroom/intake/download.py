@@ -7,6 +7,8 @@ import stat
 import time
 import zipfile
 import zlib
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
@@ -85,7 +87,7 @@ def files_in_folder(folder: Path) -> list[File]:
 
 def sized(file: File, size: int) -> File:
     text = _("{name} is larger than {size} MB.").format(name=file.name, size=MAX_FILE_BYTES >> 20)
-    return replace(file, fault=text) if file.is_needed and size > MAX_FILE_BYTES else file
+    return replace(file, size=size, fault=text if file.is_needed and size > MAX_FILE_BYTES else "")
 
 
 def link_fault(name: str) -> str:
@@ -112,7 +114,22 @@ def unpack_zip(archive: File, scratch: Path, limit: int, used: int = 0) -> list[
     except UserError as error:
         text = _("{name} is refused. {cause}")
         raise UserError(text.format(name=archive.name, cause=error)) from error
-    return [file for _entry, file in entries]
+    return [
+        file if file.is_needed else replace(file, packed=(archive.path, entry))
+        for entry, file in entries
+    ]
+
+
+def contents_of(files: Mapping[str, File]) -> dict[str, bytes]:
+    """The contents of files that may still be in their zips. A damaged entry is left out."""
+    contents = {name: file.path.read_bytes() for name, file in files.items() if not file.packed}
+    for archive in {file.packed[0] for file in files.values() if file.packed}:
+        with zipfile.ZipFile(archive) as zipped:
+            for name, file in files.items():
+                if file.packed and file.packed[0] == archive:
+                    with suppress(*BAD_ZIP), zipped.open(file.packed[1]) as source:
+                        contents[name] = source.read(file.size)
+    return contents
 
 
 def vetted(

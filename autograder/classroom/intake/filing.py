@@ -1,6 +1,7 @@
 """Filing each student's notebooks under submitted/, and keeping earlier ones under superseded/."""
 
 import shlex
+import shutil
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import replace
@@ -12,6 +13,7 @@ from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
 from autograder.classroom.intake.choosing import CandidateFile, choose_notebooks
 from autograder.classroom.intake.download import digest_of_files, with_zips_opened
+from autograder.classroom.intake.other_files import OtherFiles
 from autograder.classroom.intake.student_notebook import StudentNotebook
 from autograder.classroom.platforms.platform import NO_PLATFORM, TIMESTAMP, Delivery, File, time_in
 from autograder.classroom.records import PLAIN, Arrival, Receipt
@@ -51,6 +53,19 @@ class StudentFolder:
         if (old := self.content(name)) != data:
             self.supersede(old)
             storage.write(self.notebook(name), data)
+
+    def put_other_file(self, name: str, data: bytes) -> None:
+        """File a module or a data file. An earlier file in its way is superseded."""
+        path = self.path / name
+        if not path.resolve().is_relative_to(self.path.resolve()):  # A link leads elsewhere.
+            return
+        for old in filter(Path.is_file, [*path.parents, path, *path.glob("**/*")]):
+            if old == path and old.read_bytes() == data:
+                return
+            self.supersede(old.read_bytes(), f"-{old.name}")
+            old.unlink()
+        shutil.rmtree(path, ignore_errors=True)
+        storage.write(path, data)
 
     def set_time(self, time: str) -> None:
         """Write the time in timestamp.txt, or remove the file if there is no time."""
@@ -101,6 +116,7 @@ class Filing:
         self.folder = StudentFolder(course, assignment.name, delivery.student)
         self.files = with_zips_opened(delivery.files, scratch)
         self.choice, self.arrival = choose_notebooks(self.files, assignment), arrival_of(delivery)
+        self.other_files = OtherFiles.of(course, assignment)
         rows = course.store.submissions(assignment.name, delivery.student)
         counting = [row.receipt for row in rows if row.counts]
         withdrawn = [row.receipt for row in rows if row.state == "withdrawn"]
@@ -156,11 +172,27 @@ class Filing:
                 if time := self.time(chosen):
                     self.folder.set_time(time)
                 self.folder.put(chosen.notebook, chosen.file.path.read_bytes())
+            self.put_other_files(chosen, receipt)
         if choice.fault:
             receipt.refused.append(self.arrival.fingerprint)
         else:
             receipt.notes += self.not_sent_again()
         self.folder.note_times(receipt)
+
+    def put_other_files(self, chosen: CandidateFile, receipt: Receipt) -> None:
+        """File the modules and data beside a notebook, if that notebook is the one that counts.
+
+        An arrival's fingerprint does not cover their contents, so each file is judged for itself.
+        """
+        files = [*self.delivery.files, *self.files]
+        others = self.other_files.beside(chosen.file, files, self.delivery.platform)
+        if others and self.folder.content(chosen.notebook) == chosen.file.path.read_bytes():
+            for name, data in others.items():
+                digest = storage.digest(name, data)
+                came_before = self.old.is_current(self.arrival) and digest in self.old.times
+                if not (came_before and (self.folder.path / name).exists()):
+                    self.folder.put_other_file(name, data)
+                receipt.times.setdefault(digest, (self.time(chosen), self.delivery.is_late))
 
     def is_stale(self, chosen: CandidateFile) -> bool:
         """A student may go back to an earlier notebook, but only by handing it in again."""

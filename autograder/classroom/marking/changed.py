@@ -12,7 +12,7 @@ from autograder.classroom.course import Course
 from autograder.classroom.gradebook.cells import add_rows
 from autograder.classroom.gradebook.entries import Book
 from autograder.classroom.intake.filing import StudentFolder
-from autograder.classroom.marking.marker import Marker
+from autograder.classroom.marking.marker import AutoMarker
 from autograder.classroom.marking.parallel import spread
 from autograder.classroom.records import Entry, Result, Submission
 from cartlib.i18n import _
@@ -22,7 +22,7 @@ MIN_PER_PROCESS = 4
 
 
 def mark_changed(
-    course: Course, book: Book, marker: Marker, students: Collection[str], progress: Progress
+    course: Course, book: Book, marker: AutoMarker, students: Collection[str], progress: Progress
 ) -> int:
     """Store a new result for each of these students who needs one. Returns how many did."""
     name, submissions, folders = book.assignment, {}, {}

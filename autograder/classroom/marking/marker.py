@@ -13,10 +13,12 @@ from typing import Self
 from autograder import exercise_data, storage
 from autograder.classroom.assignment import Assignment, Notebook, Role
 from autograder.classroom.course import Course
+from autograder.classroom.intake.other_files import OtherFiles
 from autograder.classroom.intake.student_notebook import StudentNotebook, internal_fault
-from autograder.classroom.marking.own_tests.marking import OwnTests
+from autograder.classroom.marking.own_tests.marking import OwnTests, Paper
 from autograder.classroom.marking.own_tests.rehearsal import own_tests
 from autograder.classroom.marking.problems import add_problems
+from autograder.classroom.marking.ruling_cache import RulingCache
 from autograder.classroom.marking.written import add_written_answers
 from autograder.classroom.problem_pools import pool_file, read_pool
 from autograder.classroom.records import Result, Ruling, clipped
@@ -37,29 +39,28 @@ NOT_BY_FIRST = Ruling("failed", None, "", "")
 
 
 @dataclass(frozen=True)
-class Marker:
+class AutoMarker:
     assignment: Assignment
     language: str
     seed: int
     sandbox: Sandbox
     cases: dict[str, str]
-    """Each exercise's fingerprint."""
-    cache: Path
-    """The folder with a ruling for each piece of code that has been judged."""
+    """For each exercise, its `cases_digest`."""
+    cache: RulingCache
     tests: dict[str, OwnTests]
     """The instructor's own tests, by the notebook's name."""
+    other_files: OtherFiles
     pools: dict[str, Path]
     """Where the variants of each kind of problem are."""
     problems: list[str]
-    """A fingerprint of each pool."""
+    """A digest of each pool."""
 
     @classmethod
     def of(cls, course: Course, assignment: Assignment) -> Self:
         """Raises UserError if students' code cannot be run as the course asks."""
         seed, language = course.settings.seed, course.settings.language
         names = [name for notebook in assignment.notebooks for name in notebook.exercises]
-        cases = {name: fingerprint(name, seed) for name in names}
-        cache = course.records(assignment.name) / "rulings"
+        cases = {name: cases_digest(name, seed) for name in names}
         with sandbox_explained(course):
             for name in names[:1]:
                 runner.run(Code(), exercise_data.bank(name), course.sandbox)
@@ -67,29 +68,31 @@ class Marker:
         kinds = [part.kind for part in assignment.parts if part.role == Role.PROBLEM]
         pools = {kind: pool_file(course, assignment.name, kind) for kind in kinds}
         problems = [storage.digest(read_pool(path).questions) for path in pools.values()]
-        sandbox = course.sandbox
-        return cls(assignment, language, seed, sandbox, cases, cache, tests, pools, problems)
+        sandbox, cache = course.sandbox, RulingCache.of(course, assignment.name)
+        others = OtherFiles.of(course, assignment)
+        return cls(
+            assignment, language, seed, sandbox, cases, cache, tests, others, pools, problems
+        )
 
     def digest(self, folder: Path) -> str:
-        """A fingerprint of a student's notebooks, and of all else that their result depends on."""
+        """A digest of a student's files, and of all else that their result depends on."""
         files = [folder / f"{notebook.name}.ipynb" for notebook in self.assignment.notebooks]
         contents = [path.read_bytes() if path.is_file() else None for path in files]
-        return storage.digest(*contents, self.rules)
+        others = self.other_files.in_folder(folder)
+        contents += [path.read_bytes() for path in others.values()]
+        return storage.digest(*contents, list(others), self.rules)
 
     @cached_property
     def rules(self) -> str:
         given = [notebook.given_texts for notebook in self.assignment.notebooks]
         parts = [[part.cell, part.question, part.model] for part in self.assignment.parts]
-        tests = [own.fingerprint for own in self.tests.values()]
+        tests = [own.digest for own in self.tests.values()]
         return storage.digest(
             self.cases, self.sandbox, parts, given, tests, self.problems, code_digest()
         )
 
     def mark(self, folder: Path) -> Result:
-        """Mark a student's folder.
-
-        No content makes this raise, so other students are still graded.
-        """
+        """Mark a student's folder. No content makes this raise, so it stops no other student."""
         set_language(self.language)
         result = Result(self.digest(folder))
         paths = [folder / f"{notebook.name}.ipynb" for notebook in self.assignment.notebooks]
@@ -131,7 +134,10 @@ class Marker:
         if not fault:
             add_problems(result, notebook, found, self.pools, path.parent.parent.name)
         if tests := self.tests.get(notebook.name):
-            tests.mark(found, result, is_gradable=not fault)
+            paper = Paper(tests, found, self.other_files.in_folder(path.parent), result)
+            paper.add_answers()
+            if not fault:
+                paper.add_rulings()
         if not fault and found.is_unrelated(notebook):
             text = _(
                 "The notebook has none of the cells of {name}, only some of its names. "
@@ -155,28 +161,21 @@ class Marker:
             near_names = sorted(program.function_names())
             return self.key(name, [*first, *found], [] if first else near_names)
 
-        on_first = self.kept(first_key)
-        if ruling := self.kept(whole_key()) if on_first == NOT_BY_FIRST else on_first:
+        on_first = self.cache.get(first_key)
+        if ruling := self.cache.get(whole_key()) if on_first == NOT_BY_FIRST else on_first:
             return ruling
         verdict = judge(program, public, exercise_data.bank(name, self.seed), self.sandbox)
         html = Report.of(verdict)._repr_html_()
         ruling = Ruling(verdict.status, verdict.mistake, verdict.explanation, html)
         is_settled_by_first = verdict.status == "passed" and verdict.code == first[0].code
         if not is_settled_by_first:
-            self.keep(whole_key(), ruling)
-        self.keep(first_key, ruling if is_settled_by_first else NOT_BY_FIRST)
+            self.cache.put(whole_key(), ruling)
+        self.cache.put(first_key, ruling if is_settled_by_first else NOT_BY_FIRST)
         return ruling
 
     def key(self, name: str, found: list[Reading], more: object) -> str:
         code = [[code.source, sorted(code.variables), which] for code, which in found]
         return storage.digest(self.cases[name], code, more)
-
-    def kept(self, key: str) -> Ruling | None:
-        paths = (self.cache / f"{key}-{sandbox}.json" for sandbox in self.sandbox.trusted)
-        return next(filter(None, (storage.load(path, Ruling) for path in paths)), None)
-
-    def keep(self, key: str, ruling: Ruling) -> None:
-        storage.save(self.cache / f"{key}-{self.sandbox}.json", ruling)
 
 
 @contextmanager
@@ -196,7 +195,7 @@ def sandbox_explained(course: Course) -> Iterator[None]:
         raise UserError(text.format(error=error, other=other)) from error
 
 
-def fingerprint(name: str, seed: int) -> str:
+def cases_digest(name: str, seed: int) -> str:
     """A digest that changes with an exercise's cases, its diagnoses or our code."""
     public, secret = exercise_data.bank(name), exercise_data.bank(name, seed)
     diagnoses = [[known.name, known.explanation] for known in public.mistakes]

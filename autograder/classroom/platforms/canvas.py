@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook, new_output
@@ -83,6 +84,10 @@ class Canvas(Platform):
         self, files: list[File], sheet: Sheet | None, filed: Collection[str]
     ) -> list[Delivery]:
         return [settle_claims(self.claims_on(file), sheet, filed) for file in files]
+
+    def own_paths(self, file: File) -> list[PurePosixPath]:
+        own = str(file.name).partition(f"_{file.upload}_")[2] or str(file.name)
+        return [PurePosixPath(own), PurePosixPath(REPEAT.sub("", own) if "/" not in own else own)]
 
     def unsure_name(self, file: File) -> str | None:
         match = AFTER_NAME.search(file.name.name)

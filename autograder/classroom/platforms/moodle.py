@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from autograder.classroom.platforms.platform import Delivery, File, Platform
 from autograder.classroom.platforms.sheet import Ids, Sheet, SheetColumns, simplified
@@ -14,7 +15,7 @@ from cartlib.i18n import _
 from cartlib.numerals import float_in
 
 FOLDER = re.compile(
-    r"(?P<folder>(?P<name>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+)(?:[_/].*)?"
+    r"(?P<folder>(?P<name>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+)(?:(?:_/|[_/])(?P<own>.*))?"
 )
 """The id is a participant's or a group's. Students who are in no group share a folder with none."""
 PARTICIPANT = re.compile(r"(\D*)(\d+)")
@@ -141,6 +142,10 @@ class Moodle(Platform):
             return []
         feedback = f"{found['folder']}_/feedback.html"
         return [Delivery(self, found["id"] or found["name"], [file], found["name"], feedback)]
+
+    def own_paths(self, file: File) -> list[PurePosixPath]:
+        found = FOLDER.fullmatch(str(file.name))
+        return [PurePosixPath(found["own"]) if found and found["own"] else file.name]
 
     def deliveries(
         self, files: list[File], sheet: Sheet | None, filed: Collection[str]

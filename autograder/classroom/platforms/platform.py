@@ -4,6 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from zipfile import ZipInfo
 
 from nbgrader.utils import parse_utc
 
@@ -29,6 +30,9 @@ class File:
     """Why the file may not be read."""
     upload: int = 0
     """The file's number, if the platform numbers files in the order of their upload."""
+    size: int = 0
+    packed: tuple[Path, ZipInfo] | None = None
+    """The zip and the entry that hold the file, if it was not unpacked."""
 
     @property
     def is_notebook(self) -> bool:
@@ -96,6 +100,10 @@ class Platform:
         `filed` has the ids of the students who have handed in before.
         """
         return [self.claims_on(file)[0] for file in files]
+
+    def own_paths(self, file: File) -> list[PurePosixPath]:
+        """The paths that the student may have given a renamed file, the likeliest first."""
+        return [file.name]
 
     def unsure_name(self, file: File) -> str | None:
         """The student's own name for a file, if a person might have made up its whole name.

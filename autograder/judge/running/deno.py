@@ -91,6 +91,7 @@ def worker_for(job: Job) -> Iterator[Worker]:
     for path in job.files.rglob("*") if job.files else ():
         if job.files and path.is_file() and path.suffix != ".pyc":
             sent[f"{SCRATCH}/{path.relative_to(job.files).as_posix()}"] = path.read_bytes()
+    sent |= {f"{SCRATCH}/{name}": path.read_bytes() for name, path in job.handed_in.items()}
     deno, is_clean = running_deno(os.getpid()), False
     try:
         deno.send(sent)

@@ -2,7 +2,8 @@
 
 import json
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,8 @@ class Job:
     """CPU time for all the cases together."""
     files: Path | None = None
     """A folder of the files that lie beside the notebook. The worker gets a copy."""
+    handed_in: Mapping[str, Path] = field(default_factory=dict)
+    """The student's own files, by name. The worker gets a copy of each, on top of `files`."""
     preload: tuple[str, ...] = ()
     """Modules that are slow to load, and that many jobs will need."""
     steps: tuple[Step, ...] = ()

@@ -55,6 +55,9 @@ def worker_for(job: Job) -> Iterator[Worker]:
         if job.files:
             shutil.copytree(job.files, scratch, ignore=library, copy_function=shutil.copyfile)
         scratch.mkdir(exist_ok=True)
+        for name, path in job.handed_in.items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, scratch / name)
         given = tuple(path.stat().st_size for path in scratch.rglob("*"))
         (folder / "results").touch()
         (folder / "job").write_bytes(job.as_input(str(scratch), str(job.files or "")))

@@ -3,6 +3,7 @@
 import os
 import sys
 import warnings
+from itertools import takewhile
 from types import ModuleType
 from typing import Any
 
@@ -20,7 +21,10 @@ def set_up(scratch: str, files: str) -> ImitationNotebook:
 
     for name in [name for name in sys.modules if name.partition(".")[0] == "cartlib"]:
         del sys.modules[name]
-    sys.path[:0], sys.argv = [scratch, files], ["notebook"]
+    # As in IPython, no file beside the notebook takes the place of a standard module.
+    standard = list(takewhile(lambda path: not path.endswith("-packages"), sys.path))
+    sys.path[: len(standard)] = [*filter(None, standard), scratch, files]
+    sys.argv = ["notebook"]
     sys.setrecursionlimit(RECURSION_LIMIT)
     os.environ["NBGRADER_EXECUTION"] = "autograde"
     checker = sys.modules["autograder"] = ModuleType("autograder")

@@ -193,6 +193,11 @@ def test_code_can_neither_read_the_source_nor_write_the_results(own, site):
     assert secret.exists() and not planted.exists()
 
 
+def test_a_module_beside_the_notebook_is_there_for_the_instructors_tests(own, site):
+    files = {NOTEBOOK: work(own, double="from mine import double"), "mine.py": RIGHT_DOUBLE}
+    assert scores(site.mark(files))["doubled"] == 3
+
+
 def test_no_code_is_run_twice(own, site, monkeypatch):
     jobs, execute = [], runner.execute
     monkeypatch.setattr(runner, "execute", lambda job: jobs.append(job) or execute(job))
@@ -246,8 +251,8 @@ def test_the_zip_sets_itself_up_and_marks_within_768_mb(own, site, tmp_path):
     config, usual = tmp_path / "source/course/nbgrader_config.py", work(own, gini=PURITY)
     for notebook, sandbox in [(usual, True), (work(own, double=hog), True), (usual, "wasm")]:
         config.write_text(f"get_config().Cartlib.sandbox = {sandbox!r}", encoding="utf-8")
-        for cached in ("rulings", "runs"):  # Each upload gets a new container.
-            shutil.rmtree(config.parent / "records" / LESSON / cached, ignore_errors=True)
+        cache = config.parent / "records" / LESSON / "rulings"
+        shutil.rmtree(cache, ignore_errors=True)  # Each upload gets a new container.
         there.upload({NOTEBOOK: notebook})
         peak = peak_memory(psutil.Popen(command, env=environment))
         print(f"Peak: {peak / 2**20:.0f} MB")

@@ -5,22 +5,18 @@ credit. What a student is told of a failure comes from another run, with only th
 """
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
 from autograder import storage
 from autograder.classroom.assignment import Part
 from autograder.classroom.intake.student_notebook import StudentNotebook
-from autograder.classroom.marking.own_tests import runs
-from autograder.classroom.marking.own_tests.runs import Run, StepResult, explained, of_test, score
-from autograder.classroom.marking.own_tests.scripts import (
-    AS_HANDED_IN,
-    ScriptReading,
-    Scripts,
-    subjects,
-)
-from autograder.classroom.marking.own_tests.slots import SourceSlot, makes, place
+from autograder.classroom.marking.own_tests.runs import ScriptRun, error_report
+from autograder.classroom.marking.own_tests.scripts import AS_HANDED_IN, Scripts, Way
+from autograder.classroom.marking.own_tests.slots import Slots, names_behind, names_made, names_read
+from autograder.classroom.marking.ruling_cache import RulingCache
 from autograder.classroom.records import Result, Ruling, clipped
 from autograder.errors import LeftToMarker
 from autograder.judge.reading.statements import statements
@@ -39,180 +35,168 @@ STATEFUL_MAGIC = re.compile(
     r"^ *(%%(?:writefile|file|bash|sh)|%(?:run|store|cd|env|pylab))\b|^ *\w+ *= *(!\w+)", re.M
 )
 """Magics and shell commands that an answer may rest on. None is run here."""
-
-
-@dataclass
-class Kept:
-    """The cached form of a run: the fields of each step's result."""
-
-    results: list[list]
+NUMPY_NUMBER = re.compile(r"np\.(float|u?int)\d+\(.*\)")
 
 
 @dataclass(frozen=True)
 class OwnTests:
     """The test cells of one notebook, ready to mark any student's copy."""
 
-    slots: Sequence[SourceSlot]
+    slots: Slots
     job: Job
     """The job that runs a script, with no steps yet."""
     patience: float
     """Seconds for each step of a notebook as it was handed in, in place of the job's seconds."""
-    fingerprint: str
-    """A digest of everything that a mark depends on, except the student's code."""
-    cache: Path
-    lacks: Mapping[int, str] = field(default_factory=dict)
+    digest: str
+    """A digest of everything that a ruling depends on, except the student's work."""
+    cache: RulingCache
+    lacks: Mapping[int, str]
     """By the place of a test: the feature that the sandbox lacks for the model solution to pass."""
 
-    def mark(self, found: StudentNotebook, result: Result, is_gradable: bool) -> None:
-        paper = Paper(self, Scripts(self.slots, place(found.cells, self.slots)), result)
-        paper.add_answers()
-        for test, slot in enumerate(self.slots):
-            if is_gradable and slot.is_test and slot.part:
-                try:
-                    result.rulings[slot.part.title] = paper.ruling(test, slot.part)
-                except LeftToMarker as error:
-                    result.waiting[slot.part.key] = str(error)
-        given = "\n".join(slot.given for slot in self.slots if slot.is_code)
-        meddling = (m[0] for text in paper.scripts.placed.cells for m in MEDDLING.finditer(text))
-        if suspect := next((text for text in meddling if text not in given), None):
-            text = _("The code has `{text}`, which can interfere with tests. Read it.")
-            result.concerns.append(text.format(text=suspect))
 
-
-@dataclass
 class Paper:
-    """One student's notebook, as it is being marked."""
+    """One student's notebook and other files, as they are being marked into a result."""
 
-    tests: OwnTests
-    scripts: Scripts
-    result: Result
-    done: dict[ScriptReading, Run] = field(default_factory=dict)
-    failed: list[int] = field(default_factory=list)
-    """The places of the tests that have cost points so far."""
+    def __init__(
+        self, tests: OwnTests, found: StudentNotebook, files: Mapping[str, Path], result: Result
+    ) -> None:
+        self.tests, self.slots, self.files, self.result = tests, tests.slots, files, result
+        self.scripts, self.runs = Scripts(tests.slots, found.cells), dict[Way, ScriptRun]()
 
     def add_answers(self) -> None:
-        """Each autograded answer, with the cells that hold its helpers."""
-        slots, placed = self.scripts.slots, self.scripts.placed
-        own = [step for step in self.scripts.script(ScriptReading()) if step.is_students]
-        tested = {k: subjects(slots, k) for k, slot in enumerate(slots) if slot.is_test}
-        for answer, slot in enumerate(slots):
+        """Record each autograded answer with its helpers' cells, and point out any meddling."""
+        placed, own = self.scripts.placed, [s for s in self.scripts.script(Way()) if s.is_students]
+        for answer, slot in enumerate(self.slots):
             if slot.is_answer and slot.part and not (slot.part.is_manual or slot.is_exercise):
-                places = [answer, *(test for test in tested if answer in tested[test])]
+                places = [
+                    k for k, s in enumerate(self.slots) if k == answer or answer in s.subjects
+                ]
                 used = {step.statement for step in own if step.cell in places}
                 helpers = [text for text in placed.cells if used & set(statements(text))]
                 cells = dict.fromkeys([*helpers, *placed.tries.get(answer, [])])
                 self.result.answers[slot.part.title] = clipped("\n\n\n".join(cells))
+        modules = [
+            p.read_text("utf-8", "replace") for p in self.files.values() if p.suffix == ".py"
+        ]
+        given = "\n".join(slot.given for slot in self.slots if slot.is_code)
+        meddling = (m[0] for text in [*placed.cells, *modules] for m in MEDDLING.finditer(text))
+        if suspect := next((text for text in meddling if text not in given), None):
+            text = _("The code has `{text}`, which can interfere with tests. Read it.")
+            self.result.concerns.append(text.format(text=suspect))
 
-    def ruling(self, test: int, part: Part) -> Ruling:
-        """The best reading counts. Raises LeftToMarker where a person must decide."""
-        most, earned = part.points or 0, dict[ScriptReading, float | None]()
-        for reading in self.scripts.readings(test, self.failed):
-            earned[reading] = score(self.run(reading, part), test, most)
-            if earned[reading] == most:
-                self.note_oddities(test, part, reading)
-                message = _("All tests passed.")
-                if reading.models:
+    def add_rulings(self) -> None:
+        files = {name: storage.digest(path.read_bytes()) for name, path in self.files.items()}
+        work, wrong = storage.digest(vars(self.scripts.placed), files), set[int]()
+        for test, slot in enumerate(self.slots):
+            if slot.is_test and slot.part:
+                key = storage.digest(self.tests.digest, work, test, sorted(wrong))
+                try:
+                    ruling = self.tests.cache.get(key) or self.rule(test, slot.part, wrong, key)
+                except LeftToMarker as error:
+                    self.result.waiting[slot.part.key] = str(error)
+                    continue
+                self.result.rulings[slot.part.title] = ruling
+                if ruling.status != "passed":
+                    wrong.update(slot.subjects)
+
+    def rule(self, test: int, part: Part, wrong: set[int], key: str) -> Ruling:
+        """The best script counts. Raises LeftToMarker where a person must decide."""
+        most, earned, concerns = self.slots[test].points, [], []
+        for way in self.scripts.ways(test, wrong):
+            run = self.run(way, part)
+            if (points := run.points(test, most)) == most:
+                status, message, points = "passed", _("All tests passed."), most
+                if way.models:
                     message += " " + _(
                         "It passes on top of the right answers to earlier questions, so no more "
                         "is lost."
                     )
-                return Ruling("passed", None, "", Report(message, "passed")._repr_html_(), most)
-        self.refuse_doubts(test, part, earned)
-        self.failed.append(test)
-        points = max((each for each in earned.values() if each is not None), default=None)
-        if points is None:
-            status, message = self.failure(test, part)
+                concerns = list(self.oddities(test, part, run))
+                break
+            earned.append((run, points))
         else:
-            points, text = round(points, 4), _("The tests give {points} of {most} points.")
-            status, message = "failed", text.format(points=f"{points:g}", most=f"{most:g}")
-        return Ruling(status, None, "", Report(message, status)._repr_html_(), points)
+            self.refuse_doubts(test, part, earned)
+            points = max((round(p, 4) for _run, p in earned if p is not None), default=None)
+            status, message = self.failure(test, part, points)
+        ruling = Ruling(status, None, "", Report(message, status)._repr_html_(), points)
+        self.result.concerns += concerns
+        if not concerns:  # The cache would lose them.
+            self.tests.cache.put(key, ruling)
+        return ruling
 
-    def note_oddities(self, test: int, part: Part, reading: ScriptReading) -> None:
-        """Point out a pass that nbgrader gives too, but that the instructor may not have meant."""
-        if any(done.is_numpy_number for _step, done in of_test(self.done[reading], test)):
-            text = _(
+    def oddities(self, test: int, part: Part, run: ScriptRun) -> Iterator[str]:
+        """Notes on a pass that nbgrader gives too, but that the instructor may not have meant."""
+        if NUMPY_NUMBER.fullmatch(run.shown.get(test, "")):
+            yield _(
                 "`{test}` ends in a NumPy number, which earns all the points, as in nbgrader. "
                 "For partial credit, put it in `float(...)`."
-            )
-            self.result.concerns.append(text.format(test=part.title))
-        if names := self.scripts.replaced_data(test, reading):
+            ).format(test=part.title)
+        fixed = [s for slot in self.slots if slot.is_locked and not slot.is_test for s in slot.code]
+        data = names_made(fixed) & names_behind(names_read(self.slots[test].code), fixed)
+        data = data.difference(*(slot.asked for slot in self.slots))
+        above = takewhile(lambda step: not (step.is_test and step.cell == test), run.steps)
+        if own := [name for s in above if s.is_students for name in s.statement.binds & data]:
             text = _("`{test}` passed with the student's own `{name}`, in place of yours.")
-            self.result.concerns.append(text.format(test=part.title, name=names[0]))
+            yield text.format(test=part.title, name=min(own))
 
     def refuse_doubts(
-        self, test: int, part: Part, earned: Mapping[ScriptReading, float | None]
+        self, test: int, part: Part, earned: list[tuple[ScriptRun, float | None]]
     ) -> None:
         """Raises LeftToMarker if this test's loss of points may not be the student's fault."""
-        most = part.points or 0
-        if self.is_absent(test):
+        most = self.slots[test].points
+        if self.scripts.is_absent(test):
             text = _(
                 "The question of `{test}` is not in the notebook, which may be an older handout. "
                 "Mark it by hand."
             )
             raise LeftToMarker(text.format(test=part.title))
-        for points in earned.values():
+        for _run, points in earned:
             if points is not None and not 0 <= points <= most:
                 text = _("`{test}` gave {points} points, not from 0 to {most}. Mark it by hand.")
                 numbers = {"points": f"{points:g}", "most": f"{most:g}"}
                 raise LeftToMarker(text.format(test=part.title, **numbers))
-        if self.scripts.is_blank(subjects(self.scripts.slots, test)):
+        if self.scripts.is_blank(test):
             return
-        lacks = [runs.lack_for(self.done[reading], test) for reading in earned]
-        if lack := next(filter(None, [self.tests.lacks.get(test), *lacks]), ""):
+        lacks = [self.tests.lacks.get(test), *(run.lack_for(test) for run, _points in earned)]
+        if lack := next(filter(None, lacks), ""):
             raise Unsupported(part.title, lack)
         if magic := STATEFUL_MAGIC.search("\n".join(self.scripts.placed.cells)):
             text = _("`{test}` may need `{magic}`, which grading does not run. Mark it by hand.")
             raise LeftToMarker(text.format(test=part.title, magic=magic[1] or magic[2]))
 
-    def is_absent(self, test: int) -> bool:
-        """Is there no trace of an answer that the test is about, nor a sign of its deletion?"""
-        slots, placed = self.scripts.slots, self.scripts.placed
-        answers = subjects(slots, test)
-        if test in placed.seen and len(answers) == 1:
-            return False
-        written = makes(s for text in placed.cells for s in statements(text))
-        for answer in answers:
-            others = [slot.asked for k, slot in enumerate(slots) if k != answer]
-            is_named = slots[answer].asked.difference(*others) & written
-            if not (answer in placed.seen or placed.tries.get(answer) or is_named):
-                return True
-        return False
-
-    def failure(self, test: int, part: Part) -> tuple[str, str]:
-        """The status and the message, from a process that held no hidden test and no solution."""
-        answers = subjects(self.scripts.slots, test)
-        if self.scripts.is_blank(answers):
+    def failure(self, test: int, part: Part, points: float | None) -> tuple[str, str]:
+        """The status and the message. An error is quoted only from a run with no hidden test."""
+        slot = self.slots[test]
+        if points is not None:
+            return "failed", partial_credit(points, slot.points)
+        if self.scripts.is_blank(test):
             return "not_started", _("There is no answer to test.")
-        run = self.run(ScriptReading(is_visible=True), part)
-        failed = [(step, done) for step, done in run if done.error]
-        in_answer = [pair for pair in failed if pair[0].is_students and pair[0].cell in answers]
-        if in_test := of_test(failed, test):
-            parts = [_("This test failed:"), explained(*in_test[0])]
-        elif of_test(run, test):
+        run = self.run(Way(is_visible=True), part)
+        if in_test := run.errors_in(test):
+            parts = [_("This test failed:"), error_report(*in_test[0])]
+        elif test in run.shown:
             parts = [_("It passes the tests that you were given, but fails a hidden one.")]
         else:
             parts = [_("A hidden test failed.")]
-        if in_answer:
-            parts += [_("Before that, this failed:"), explained(*in_answer[0])]
+        if own := [
+            (s, error) for s, error in run.errors if s.is_students and s.cell in slot.subjects
+        ]:
+            parts += [_("Before that, this failed:"), error_report(*own[0])]
         return "failed", "\n\n".join(parts)
 
-    def run(self, reading: ScriptReading, part: Part) -> Run:
-        """The run of a reading's script. A script is run only once, whoever hands it in."""
-        if reading in self.done:
-            return self.done[reading]
-        tests, steps = self.tests, self.scripts.script(reading)
-        seconds = tests.patience if reading == AS_HANDED_IN else tests.job.step_seconds
-        job = replace(tests.job, name=part.title, step_seconds=seconds)
-        is_shown = not reading.models and steps == self.scripts.script(
-            ScriptReading(is_visible=True)
-        )
-        data = [step.as_data() for step in steps]
-        key = storage.digest(tests.fingerprint, data, is_shown, reading == AS_HANDED_IN)
-        paths = [tests.cache / f"{key}-{sandbox}.json" for sandbox in job.sandbox.trusted]
-        if (kept := next(filter(None, (storage.load(p, Kept) for p in paths)), None)) is None:
-            results = runs.results_of(steps, job)
-            if not is_shown:  # An error may quote a hidden test.
-                results = [replace(done, error="?") if done.error else done for done in results]
-            storage.save(paths[-1], kept := Kept([list(astuple(done)) for done in results]))
-        self.done[reading] = list(zip(steps, (StepResult(*r) for r in kept.results), strict=True))
-        return self.done[reading]
+    def run(self, way: Way, part: Part) -> ScriptRun:
+        """Most ways give the same script, which is run only once."""
+        if way not in self.runs:
+            job, steps = self.tests.job, self.scripts.script(way)
+            seconds = self.tests.patience if way == AS_HANDED_IN else job.step_seconds
+            job = replace(job, name=part.title, step_seconds=seconds, handed_in=self.files)
+            same = [
+                r for r in self.runs.values() if (r.steps, r.job.step_seconds) == (steps, seconds)
+            ]
+            self.runs[way] = same[0] if same else ScriptRun(job, steps)
+        return self.runs[way]
+
+
+def partial_credit(points: float, most: float) -> str:
+    text = _("The tests give {points} of {most} points.")
+    return text.format(points=f"{points:g}", most=f"{most:g}")

@@ -7,148 +7,119 @@ into a fresh handout, so that scratch work and the order of the cells cost nothi
 import builtins
 import io
 import tokenize
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import takewhile
+from dataclasses import replace
+from typing import NamedTuple
 
-from autograder.classroom.marking.own_tests.slots import Placed, SourceSlot, code_of, makes, reads
+from autograder.classroom.marking.own_tests import slots as row
+from autograder.classroom.marking.own_tests.slots import cell_code, code_in, names_made, names_read
 from autograder.judge.reading.flow import Flow
-from autograder.judge.reading.statements import CodeStatement, Names, StatementKind, statements
+from autograder.judge.reading.statements import CodeStatement, Names, StatementKind
 from autograder.judge.running.jobs import Step
+from autograder.notebooks.saved import SavedCell
 
 MAX_TRIES = 3
 """How many definitions of one function are tried, from the last up."""
 
 
-@dataclass(frozen=True)
-class ScriptReading:
+class Way(NamedTuple):
+    """How a script is put together."""
+
     is_as_handed_in: bool = False
     """Does the whole notebook run as nbgrader runs it, or only the answers and what they need?"""
     definition: int = 0
-    """Which definition of each function counts, from the last up. 0 is the one in the answer's
-    slot."""
+    """Which definition of each function counts, from the last up. 0 is the answer as it stands."""
     models: frozenset[int] = frozenset()
     """The slots in which the instructor's solution takes the place of the student's."""
     is_visible: bool = False
     """Are only the tests that students were given run?"""
 
 
-AS_HANDED_IN = ScriptReading(is_as_handed_in=True)
-READINGS = [
-    ScriptReading(),
-    AS_HANDED_IN,
-    *(ScriptReading(definition=k + 1) for k in range(MAX_TRIES)),
-]
+AS_HANDED_IN = Way(is_as_handed_in=True)
+WAYS = [Way(), AS_HANDED_IN, *(Way(definition=k + 1) for k in range(MAX_TRIES))]
 
 
-@dataclass(frozen=True)
 class Scripts:
-    slots: Sequence[SourceSlot]
-    placed: Placed
-    made: dict[ScriptReading, list[Step]] = field(default_factory=dict)
+    """The scripts that can be made of one student's notebook."""
 
-    def script(self, reading: ScriptReading) -> list[Step]:
-        if reading not in self.made:
-            make = self.as_handed_in if reading.is_as_handed_in else self.in_fresh_handout
-            steps = make(reading)
-            while steps and not steps[-1].is_test:
-                steps.pop()
-            self.made[reading] = self.without_the_lesson(steps)
-        return self.made[reading]
+    def __init__(self, slots: row.Slots, cells: Iterable[SavedCell]) -> None:
+        self.slots, self.placed = slots, row.Placement(cells, slots)
+        self.code = code_in(self.placed.cells)
+        self.written = names_made(s for s in self.code if s.kind != StatementKind.BLANK)
+        self.helpers = defaultdict[str, list[CodeStatement]](list)
+        """The statements that make each name, except in the answer that is asked to make it."""
+        asked = {text: slots[k].asked for k, tries in self.placed.tries.items() for text in tries}
+        for text in dict.fromkeys(self.placed.cells):
+            for statement in self.without_blanks(code_in([text])):
+                for name in (statement.binds | statement.changes) - asked.get(text, Names()):
+                    self.helpers[name].append(statement)
 
-    def as_handed_in(self, reading: ScriptReading) -> list[Step]:
-        """The steps of nbgrader's own run.
+    def script(self, way: Way) -> list[Step]:
+        steps = self.as_handed_in(way) if way.is_as_handed_in else self.in_fresh_handout(way)
+        while steps and not steps[-1].is_test:
+            steps.pop()
+        return self.without_the_lesson(steps)
 
-        A cell ends at its first error, and a cell with a syntax error does nothing.
-        """
+    def as_handed_in(self, way: Way) -> list[Step]:
+        """As in a kernel, a cell ends at its first error, and a syntax error stops all of it."""
         steps = []
         for place, own in self.placed.in_order:
-            model = next((k for k in reading.models if own in self.placed.tries.get(k, [])), None)
+            model = next((k for k in way.models if own in self.placed.tries.get(k, [])), None)
             is_students = own is not None and model is None
-            text = own if is_students else self.slots[place if model is None else model].whole
-            code = code_of(text or "")
+            source = self.slots[place if model is None else model].whole
+            text = own if own is not None and is_students else source
+            code = cell_code(text)
             code = code[-1:] if code and code[-1].kind == StatementKind.BROKEN else code
             is_test = own is None and self.slots[place].is_test
-            cell = cell_steps(code, place, is_students, is_test, shows_value(text or ""))
+            cell = cell_steps(code, place, is_students, is_test, shows_value(text))
             steps += cell[:1] + [replace(step, follows=True) for step in cell[1:]]
         return steps
 
-    def in_fresh_handout(self, reading: ScriptReading) -> list[Step]:
-        """The steps of a fresh handout with the answers in it.
-
-        A statement that fails is passed over.
-        """
+    def in_fresh_handout(self, way: Way) -> list[Step]:
+        """A fresh handout with the answers in it. A statement that fails is passed over."""
         steps = []
         for place, slot in enumerate(self.slots):
             if slot.is_test:
-                text = slot.given if reading.is_visible else slot.whole
-                steps += cell_steps(code_of(text), place, False, True, shows_value(text))
-            elif slot.is_answer and place not in reading.models:
-                for text in self.answer(place, reading.definition):
-                    own = [s for s in code_of(text) if not self.is_left_over(s)]
-                    steps += cell_steps(own, place, True)
+                text = slot.given if way.is_visible else slot.whole
+                steps += cell_steps(cell_code(text), place, False, True, shows_value(text))
+            elif slot.is_answer and place not in way.models:
+                for text in self.answer(place, way.definition):
+                    steps += cell_steps(self.without_blanks(cell_code(text)), place, True)
             elif slot.is_code:
-                steps += cell_steps(slot.code if slot.is_answer else code_of(slot.given), place)
+                steps += cell_steps(slot.code if slot.is_answer else cell_code(slot.given), place)
         return self.with_helpers(steps)
 
     def answer(self, place: int, definition: int) -> list[str]:
-        """An answer's code. Only functions get several tries: with values, a student could list all
-        of a quiz's choices."""
+        """Only functions get several tries: with values, a student could list a quiz's choices."""
         cells, asked = self.placed.answers.get(place, []), self.slots[place].asked
-        tries = [
-            statement.text
-            for text in self.placed.tries.get(place, [])
-            for statement in statements(text)
-            if statement.kind == StatementKind.DEFINITION and statement.binds & asked
-        ]
-        is_redefined = len(tries) > len(makes(s for text in tries for s in statements(text)))
-        return (
-            [*cells, tries[-definition]] if is_redefined and 0 < definition <= len(tries) else cells
-        )
+        tried = code_in(self.placed.tries.get(place, []))
+        tries = [s for s in tried if s.kind == StatementKind.DEFINITION and s.binds & asked]
+        if len(tries) > len(names_made(tries)) and 0 < definition <= len(tries):
+            return [*cells, tries[-definition].text]
+        return cells
 
-    def is_left_over(self, statement: CodeStatement) -> bool:
-        """Is this the handout's blank for something that the student has written?"""
-        return statement.kind == StatementKind.BLANK and statement.binds <= self.written
-
-    @cached_property
-    def written(self) -> Names:
-        code = (s for text in self.placed.cells for s in statements(text))
-        return makes(statement for statement in code if statement.kind != StatementKind.BLANK)
-
-    @cached_property
-    def helpers(self) -> dict[str, list[CodeStatement]]:
-        """The statements that make each name, except the answers that are asked to make the
-        name."""
-        found: dict[str, list[CodeStatement]] = {}
-        asked: dict[str, Names] = {}
-        for place, tries in self.placed.tries.items():
-            asked |= dict.fromkeys(tries, self.slots[place].asked)
-        for text in dict.fromkeys(self.placed.cells):
-            for statement in statements(text):
-                for name in (statement.binds | statement.changes) - asked.get(text, Names()):
-                    if not self.is_left_over(statement):
-                        found.setdefault(name, []).append(statement)
-        return found
+    def without_blanks(self, code: Iterable[CodeStatement]) -> list[CodeStatement]:
+        """Leave out the handout's blank for any function that the student has written."""
+        return [s for s in code if s.kind != StatementKind.BLANK or s.binds - self.written]
 
     def with_helpers(self, steps: list[Step]) -> list[Step]:
-        """Add the statements that a step needs and no earlier step supplies, wherever they
-        stand."""
+        """Add each statement that a step needs and no earlier step supplies, wherever it stands."""
         script: list[Step] = []
-        uses: dict[str, Names] = dict.fromkeys(vars(builtins), Names())
+        sources: dict[str, Names] = dict.fromkeys(vars(builtins), Names())
 
         def add(step: Step) -> None:
             statement = step.statement
-            for name in sorted(reach(statement.reads, uses) - statement.binds):
-                if name not in uses and name in self.helpers:
-                    uses[name] = Names()
+            for name in sorted(row.reachable(statement.reads, sources) - statement.binds):
+                if name not in sources and name in self.helpers:
+                    sources[name] = Names()
                     for helper in self.helpers[name]:
                         add(Step(helper, step.cell))
                     add(step)  # The helpers may need others in their turn.
                     return
             script.append(step)
-            uses.update(dict.fromkeys(statement.binds, reads([statement])))
+            sources.update(dict.fromkeys(statement.binds, names_read([statement])))
 
         for step in steps:
             add(step)
@@ -167,38 +138,43 @@ class Scripts:
                 needed |= {count, *flow.needs[count]}
         return [step for count, step in enumerate(steps) if count in needed]
 
-    def readings(self, test: int, failed: Collection[int]) -> Iterator[ScriptReading]:
-        """The student's work alone, and then on top of the right answers to earlier questions."""
+    def ways(self, test: int, wrong: Iterable[int]) -> list[Way]:
+        """The student's work alone, and then with the solutions in place of `wrong` answers.
+
+        Any lesson's exercise that the test's answers use is replaced too: it has its own mark.
+        """
         is_there = (test, None) in self.placed.in_order
-        readings = [reading for reading in READINGS if is_there or not reading.is_as_handed_in]
-        yield from readings
-        tested = subjects(self.slots, test)
-        wrong = {answer for earlier in failed for answer in subjects(self.slots, earlier)}
-        models = frozenset(wrong | self.exercises_behind(tested)) - set(tested)
-        if models and not self.is_blank(tested):
-            yield from (replace(reading, models=models) for reading in readings)
+        ways = [way for way in WAYS if is_there or not way.is_as_handed_in]
+        subjects = self.slots[test].subjects
+        answers = code_in(text for k in subjects for text in self.placed.answers.get(k, []))
+        used = row.names_behind(names_read(answers), self.code)
+        exercises = [
+            k for k, slot in enumerate(self.slots) if slot.is_exercise and slot.asked & used
+        ]
+        models = frozenset([*wrong, *exercises]).difference(subjects)
+        if models and not self.is_blank(test):
+            ways += [way._replace(models=models) for way in ways]
+        return ways
 
-    def exercises_behind(self, answers: list[int]) -> set[int]:
-        """The lesson's exercises that these answers use. They have marks of their own."""
-        code = [s for text in self.placed.cells for s in statements(text)]
-        texts = [text for answer in answers for text in self.placed.answers.get(answer, [])]
-        reached = reach(reads(s for text in texts for s in statements(text)), uses_in(code))
-        return {k for k, slot in enumerate(self.slots) if slot.is_exercise and slot.asked & reached}
+    def is_blank(self, test: int) -> bool:
+        """Are a test's answers as they were handed out, or gone, and made nowhere else?"""
+        for place in self.slots[test].subjects:
+            slot, cells = self.slots[place], self.placed.answers.get(place, [])
+            if not all(map(slot.is_as_given, cells)) or slot.asked & self.helpers.keys():
+                return False
+        return bool(self.slots[test].subjects)
 
-    def replaced_data(self, test: int, reading: ScriptReading) -> list[str]:
-        """The names that a read-only cell makes for a test, and that the student binds anew."""
-        fixed = [s for slot in self.slots if slot.is_locked and not slot.is_test for s in slot.code]
-        above = takewhile(lambda s: not (s.is_test and s.cell == test), self.script(reading))
-        own = Names().union(*(step.statement.binds for step in above if step.is_students))
-        names = makes(fixed) & own & reach(reads(self.slots[test].code), uses_in(fixed))
-        return sorted(names.difference(*(slot.asked for slot in self.slots)))
-
-    def is_blank(self, answers: list[int]) -> bool:
-        """Are these answers as they were handed out, or gone, and made nowhere else?"""
-        cells = [(text, k) for k in answers for text in self.placed.answers.get(k, [])]
-        is_untouched = all(text.split() == self.slots[k].given.split() for text, k in cells)
-        is_elsewhere = any(self.slots[k].asked & self.helpers.keys() for k in answers)
-        return bool(answers) and is_untouched and not is_elsewhere
+    def is_absent(self, test: int) -> bool:
+        """Is there no trace of one of a test's answers, nor a sign that the student deleted it?"""
+        subjects, placed = self.slots[test].subjects, self.placed
+        if test in placed.seen and len(subjects) == 1:
+            return False
+        for place in subjects:
+            others = [slot.asked for k, slot in enumerate(self.slots) if k != place]
+            is_named = self.slots[place].asked.difference(*others) & names_made(self.code)
+            if not (place in placed.seen or place in placed.tries or is_named):
+                return True
+        return False
 
 
 def cell_steps(
@@ -220,32 +196,3 @@ def shows_value(cell: str) -> bool:
             if token.string.strip() and token.type != tokenize.COMMENT:
                 last = token.string
     return last != ";"
-
-
-def subjects(slots: Sequence[SourceSlot], test: int) -> list[int]:
-    """The answers that a test is about: the nearest above it, and any others that it names."""
-    answers = [place for place in range(test) if slots[place].is_answer]
-    given = [s for slot in slots[: test + 1] if not slot.is_answer for s in slot.code]
-    names = reach(reads(slots[test].code), uses_in(given))
-    makers = {name: place for place in answers for name in slots[place].asked & names}
-    is_new = answers and not any(slot.is_test for slot in slots[answers[-1] : test])
-    nearest = answers[-1:] if is_new and not slots[answers[-1]].asked else []
-    return sorted({*makers.values(), *nearest}) or answers[-1:]
-
-
-def uses_in(code: Iterable[CodeStatement]) -> dict[str, Names]:
-    """For each name, the names that its value may be made from."""
-    uses: dict[str, Names] = {}
-    for statement in code:
-        for name in statement.binds | statement.changes:
-            uses[name] = uses.get(name, Names()) | reads([statement])
-    return uses
-
-
-def reach(names: Collection[str], uses: dict[str, Names]) -> set[str]:
-    found, seen = list(names), set(names)
-    for name in found:
-        new = uses.get(name, Names()) - seen
-        found += new
-        seen |= new
-    return seen

@@ -1,14 +1,13 @@
-"""The instructor's notebook as a row of slots, and where a student's cells belong in it.
+"""The instructor's notebook as a row of slots, and where a student's cells belong in that row.
 
 Tests and read-only cells always come from the source. A student's copies of them only show where
-the student's own cells stand.
+the student's own cells stand. A slot's index in the row is its *place*.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
 
 from autograder.classroom.assignment import Notebook, Part, Role
 from autograder.judge.reading.cells import as_python, is_python
@@ -16,11 +15,10 @@ from autograder.judge.reading.statements import CodeStatement, Names, StatementK
 from autograder.notebooks import editions
 from autograder.notebooks.saved import SavedCell
 
-ANSWERS = (Role.EXERCISE, Role.CODE, Role.WRITTEN)
 ASSIGNS_OR_DEFINES = re.compile(r"^(def |class |\w+ *=)", re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@dataclass
 class SourceSlot:
     """One of the instructor's cells."""
 
@@ -34,145 +32,119 @@ class SourceSlot:
     is_lessons: bool
     """Is the cell a lesson's, and not the instructor's own? Such a cell runs only if needed."""
     asked: Names = Names()
-    """The names that an answer is to give a value, for the cells below it."""
+    """For an answer: the names that it must give a value, for the cells below."""
+    subjects: Sequence[int] = ()
+    """For a test: the places of the answers that it is about."""
 
-    @property
-    def is_answer(self) -> bool:
-        return self.is_code and self.part is not None and self.part.role in ANSWERS
+    def __post_init__(self) -> None:
+        role = self.part.role if self.part and self.is_code else None
+        self.is_answer = role in (Role.EXERCISE, Role.CODE, Role.WRITTEN)
+        self.is_exercise, self.is_test = role == Role.EXERCISE, role == Role.TEST
+        self.is_locked = bool(self.label) and not self.is_answer
+        self.points = (self.part and self.part.points) or 0
+        self.code = cell_code(self.whole) if self.is_code else ()
 
-    @property
-    def is_exercise(self) -> bool:
-        return self.part is not None and self.part.role == Role.EXERCISE
-
-    @property
-    def is_test(self) -> bool:
-        return self.is_code and self.part is not None and self.part.role == Role.TEST
-
-    @property
-    def points(self) -> float:
-        return (self.part and self.part.points) or 0
-
-    @property
-    def is_locked(self) -> bool:
-        """Does nbgrader put the source's text back, whatever the student has made of the cell?"""
-        return bool(self.label) and not self.is_answer
-
-    @cached_property
-    def code(self) -> tuple[CodeStatement, ...]:
-        return code_of(self.whole) if self.is_code else ()
+    def is_as_given(self, text: str) -> bool:
+        return text.split() == self.given.split()
 
 
-@dataclass
-class Placed:
-    """The texts of a student's own cells, by the place of a slot."""
-
-    answers: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
-    """By slot: the cells that count as the answer."""
-    tries: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
-    """Every cell that might be the answer, wherever it stands."""
-    seen: set[int] = field(default_factory=set)
-    """The slots of which the student's notebook has a copy."""
-    cells: list[str] = field(default_factory=list)
-    """All of the student's own cells, from the top."""
-    in_order: list[tuple[int, str | None]] = field(default_factory=list)
-    """Each cell that nbgrader would run: the slot that it is or follows, and the student's text.
-    None stands for the source's text."""
-
-
-def code_of(text: str) -> tuple[CodeStatement, ...]:
-    """A cell's statements. One that Python cannot read is tried whole too, for its error."""
-    python = as_python(text)
-    return statements(text) + (
-        () if is_python(python) else (CodeStatement(StatementKind.BROKEN, python),)
-    )
-
-
-def reads(code: Iterable[CodeStatement]) -> Names:
-    return Names().union(*(statement.reads | statement.reads_later for statement in code))
-
-
-def makes(code: Iterable[CodeStatement]) -> Names:
-    """The names that this code gives a value of its own making."""
-    return Names().union(*(s.binds | s.changes for s in code if s.kind != StatementKind.IMPORT))
+Slots = Sequence[SourceSlot]
 
 
 def slots_of(notebook: Notebook) -> list[SourceSlot]:
     parts = {part.id: part for part in notebook.parts}
     stock = editions.notebook(notebook.lesson, "graded").cells if notebook.lesson else []
-    texts, slots = {cell.source for cell in stock}, []
+    lesson, slots = {cell.source for cell in stock}, []
     for whole, given in zip(notebook.source, notebook.cells, strict=True):
         label = given["metadata"].get("nbgrader", {}).get("grade_id", "")
-        is_code, is_lessons = given["cell_type"] == "code", whole["source"] in texts
-        slot = SourceSlot(
-            whole["source"], given["source"], is_code, label, parts.get(label), is_lessons
-        )
-        slots.append(slot)
-    return [
-        replace(slot, asked=asked(slot, slots[place + 1 :])) if slot.is_answer else slot
-        for place, slot in enumerate(slots)
-    ]
+        texts, is_code = (whole["source"], given["source"]), given["cell_type"] == "code"
+        slots.append(SourceSlot(*texts, is_code, label, parts.get(label), texts[0] in lesson))
+    for place, slot in enumerate(slots):
+        if slot.is_answer:
+            slot.asked = names_asked(slot, slots[place + 1 :])
+        elif slot.is_test:
+            slot.subjects = subjects_of(slot, slots[:place])
+    return slots
 
 
-def asked(slot: SourceSlot, below: Sequence[SourceSlot]) -> Names:
+def names_asked(answer: SourceSlot, below: Slots) -> Names:
     """The names that the cells below take from an answer. A loop's own variable does not count."""
-    made, used = makes(slot.code), set[str]()
-    for other in below:
-        waiting = set(made)
-        for statement in other.code:
-            used |= waiting & (reads([statement]) - (statement.binds - changed(statement)))
+    used = set[str]()
+    for slot in below:
+        waiting = set(names_made(answer.code))
+        for statement in slot.code:
+            rebound = statement.binds
+            if re.match(r"\w+ \S?= ", statement.text):  # `a = a + 1` needs the answer's `a`.
+                rebound -= statement.reads
+            used |= waiting & (names_read([statement]) - rebound)
             waiting -= statement.binds
-    functions = Names().union(*(s.binds for s in slot.code if s.kind == StatementKind.DEFINITION))
-    return Names(used) or functions
+    return Names(used) or names_made(s for s in answer.code if s.kind == StatementKind.DEFINITION)
 
 
-def changed(statement: CodeStatement) -> Names:
-    """The names that a statement needs in order to bind them again, as `a` in `a = a + 1`."""
-    is_assignment = re.match(r"\w+ \S?= ", statement.text)
-    return statement.binds & statement.reads if is_assignment else Names()
+def subjects_of(test: SourceSlot, above: Slots) -> list[int]:
+    """The answers that a test names, and the nearest above if that has no name and no test yet."""
+    answers = [place for place, slot in enumerate(above) if slot.is_answer]
+    given = [s for slot in [*above, test] if not slot.is_answer for s in slot.code]
+    names = names_behind(names_read(test.code), given)
+    makers = {name: place for place in answers for name in above[place].asked & names}
+    nameless = [k for k in answers[-1:] if not (above[k].asked or has_test(above[k:]))]
+    return sorted({*makers.values(), *nameless}) or answers[-1:]
 
 
-def place(cells: Sequence[SavedCell], slots: Sequence[SourceSlot]) -> Placed:
-    placed, at = Placed(), -1
-    own: list[tuple[str, int | None, bool]] = []
-    found: list[tuple[SavedCell, int, int | None]] = []
-    for cell in cells:
-        copied = original(cell, slots, at)
-        if copied is not None:
-            at = copied
-            placed.seen.add(at)
-        found.append((cell, at, copied))
-        if is_own_code(cell, None if copied is None else slots[copied]):
-            target = answered(cell, slots, at, copied)
-            is_in_place = target is not None and (target == copied or at < tested(slots, target))
-            own.append((cell.text, target, is_in_place))
-    for target in {target for _text, target, _is_in_place in own if target is not None}:
-        tries = [(text, is_in_place) for text, to, is_in_place in own if to == target]
-        placed.tries[target] = list(dict.fromkeys(text for text, _is_in_place in tries))
-        placed.answers[target] = chosen(tries, slots[target])
-    placed.cells = [text for text, _target, _is_in_place in own]
-    placed.in_order = list(as_nbgrader_runs(found, slots))
-    return placed
+def has_test(slots: Slots) -> bool:
+    return any(slot.is_test for slot in slots)
+
+
+class Placement:
+    """The texts of a student's own cells, by the places of the slots."""
+
+    def __init__(self, cells: Iterable[SavedCell], slots: Slots) -> None:
+        self.cells: list[str] = []
+        """All of the student's own cells, from the top."""
+        self.tries = defaultdict[int, list[str]](list)
+        """Every cell that might be a slot's answer, wherever the cell stands."""
+        in_place, found, at = defaultdict(list), [], -1
+        for cell in cells:
+            copied = slot_copied(cell, slots, at)
+            at = at if copied is None else copied
+            found.append((cell, at, copied))
+            if is_own_code(cell, None if copied is None else slots[copied]):
+                self.cells.append(cell.text)
+                if (answer := slot_answered(cell, slots, at, copied)) is not None:
+                    self.tries[answer].append(cell.text)
+                    if not has_test(slots[answer : at + 1]):
+                        in_place[answer].append(cell.text)
+        self.answers: dict[int, list[str]] = {}
+        """The tries that count: any blank, and the tries above the test, or else all the rest."""
+        for answer, tries in self.tries.items():
+            started = [text for text in in_place[answer] if not slots[answer].is_as_given(text)]
+            blank = filter(slots[answer].is_as_given, tries)
+            self.answers[answer] = list(dict.fromkeys([*blank, *(started or tries)]))
+            self.tries[answer] = list(dict.fromkeys(tries))
+        self.seen = sorted({copied for _cell, _at, copied in found if copied is not None})
+        """The slots of which the student's notebook has a copy."""
+        self.in_order = as_nbgrader_runs(found, slots)
 
 
 def as_nbgrader_runs(
-    found: Sequence[tuple[SavedCell, int, int | None]], slots: Sequence[SourceSlot]
-) -> Iterator[tuple[int, str | None]]:
-    """Of the copies of a labelled slot, the last with the label gets its type and locked text back.
+    found: Sequence[tuple[SavedCell, int, int | None]], slots: Slots
+) -> list[tuple[int, str | None]]:
+    """The place and the text of each cell that nbgrader would run. None is the source's text.
 
-    Each cell comes with the slot that it is or follows, and the slot that it is a copy of.
+    `found` has each cell, the slot that it is or follows, and the slot that it is a copy of. Of the
+    copies of a labelled slot, the last with the label gets its type and its locked text back.
     """
     copies = [(cell, slot) for cell, _at, slot in found if slot is not None and slots[slot].label]
     copies.sort(key=lambda copy: copy[0].label == slots[copy[1]].label)
     restored = {slot: cell for cell, slot in copies}
-    for cell, at, _copied in found:
-        if restored.get(at) is not cell:
-            if cell.is_code:
-                yield at, cell.text
-        elif slots[at].is_code:
-            yield at, None if slots[at].is_locked else cell.text
+    return [
+        (at, None if restored.get(at) is cell and slots[at].is_locked else cell.text)
+        for cell, at, _copied in found
+        if (slots[at].is_code if restored.get(at) is cell else cell.is_code)
+    ]
 
 
-def original(cell: SavedCell, slots: Sequence[SourceSlot], at: int) -> int | None:
+def slot_copied(cell: SavedCell, slots: Slots, at: int) -> int | None:
     """The slot that a cell is a copy of. Of several with its text, the next below `at`."""
     labelled = [k for k, slot in enumerate(slots) if slot.label and slot.label == cell.label]
     words = cell.text.split()
@@ -180,43 +152,64 @@ def original(cell: SavedCell, slots: Sequence[SourceSlot], at: int) -> int | Non
     return next(iter(labelled or [k for k in same if k > at] or same), None)
 
 
-def is_own_code(cell: SavedCell, slot: SourceSlot | None) -> bool:
+def is_own_code(cell: SavedCell, copied: SourceSlot | None) -> bool:
     """Code in a cell whose type was changed counts too."""
-    if slot and not slot.is_answer and cell.text.split() == slot.given.split():
+    if copied and not copied.is_answer and copied.is_as_given(cell.text):
         return False
-    if cell.is_code or (slot and slot.is_answer):
+    if cell.is_code or (copied and copied.is_answer):
         return bool(cell.text.strip())
     return bool(ASSIGNS_OR_DEFINES.search(cell.text)) and is_python(cell.text)
 
 
-def answered(
-    cell: SavedCell, slots: Sequence[SourceSlot], at: int, copied: int | None
-) -> int | None:
+def slot_answered(cell: SavedCell, slots: Slots, at: int, copied: int | None) -> int | None:
     """The slot that a cell answers: by its names, by its label, or else by where it stands."""
-    names = makes(statements(cell.text))
+    names = names_made(statements(cell.text))
     named = [k for k, slot in enumerate(slots) if slot.asked & names]
-    if copied is not None and slots[copied].is_answer:
-        return copied if copied in named or not named else nearest(named, at)
+    if copied is not None and slots[copied].is_code and not slots[copied].is_answer:
+        return None
     if named:
-        return None if copied is not None and slots[copied].is_code else nearest(named, at)
-    beside = [k for k in range(max(at, 0), len(slots)) if slots[k].is_code]
-    beside = [k for k in beside if k > at or slots[k].is_answer][:1]
-    is_answer = cell.is_code and copied is None and beside and slots[beside[0]].is_answer
-    return beside[0] if is_answer and not slots[beside[0]].asked else None
+        return next((place for place in named if place >= at), named[-1])
+    if copied is not None or not cell.is_code:
+        return at if copied is not None and slots[at].is_answer else None
+    for place, slot in enumerate(slots):
+        if slot.is_code and (place > at or (place == at and slot.is_answer)):
+            return place if slot.is_answer and not slot.asked else None
+    return None
 
 
-def nearest(places: list[int], at: int) -> int:
-    return next((place for place in places if place >= at), places[-1])
+def cell_code(text: str) -> tuple[CodeStatement, ...]:
+    """A cell's statements. A cell that Python cannot read is tried whole too, for its error."""
+    if is_python(python := as_python(text)):
+        return statements(text)
+    return *statements(text), CodeStatement(StatementKind.BROKEN, python)
 
 
-def tested(slots: Sequence[SourceSlot], answer: int) -> int:
-    """The place of the first test below an answer."""
-    return next((k for k in range(answer, len(slots)) if slots[k].is_test), len(slots))
+def code_in(cells: Iterable[str]) -> list[CodeStatement]:
+    return [statement for text in cells for statement in statements(text)]
 
 
-def chosen(tries: list[tuple[str, bool]], slot: SourceSlot) -> list[str]:
-    """The tries that stand where the answer belongs or, if all are blank, the other tries."""
-    blank = [text for text, _is_in_place in tries if text.split() == slot.given.split()]
-    started = [(text, is_in_place) for text, is_in_place in tries if text not in blank]
-    in_place = [text for text, is_in_place in started if is_in_place]
-    return list(dict.fromkeys([*blank, *(in_place or (text for text, _is_in_place in started))]))
+def names_read(code: Iterable[CodeStatement]) -> Names:
+    return Names().union(*(statement.reads | statement.reads_later for statement in code))
+
+
+def names_made(code: Iterable[CodeStatement]) -> Names:
+    """The names that the code gives a value, other than by an import."""
+    return Names().union(*(s.binds | s.changes for s in code if s.kind != StatementKind.IMPORT))
+
+
+def names_behind(names: Names, code: Iterable[CodeStatement]) -> set[str]:
+    """These names, and every name from which the code may make their values."""
+    sources = defaultdict[str, set[str]](set)
+    for statement in code:
+        for name in statement.binds | statement.changes:
+            sources[name] |= names_read([statement])
+    return reachable(names, sources)
+
+
+def reachable(names: Names, sources: Mapping[str, Set[str]]) -> set[str]:
+    found, waiting = set(names), list(names)
+    while waiting:
+        new = sources.get(waiting.pop(), Names()) - found
+        found |= new
+        waiting += new
+    return found

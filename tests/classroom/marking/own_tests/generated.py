@@ -103,6 +103,8 @@ class Habit:
     at_the_end: list[str] = field(default_factory=list)
     in_given: str = ""
     """Lines that are added to the cell of the question's data."""
+    files: dict[str, str] = field(default_factory=dict)
+    """Files that are handed in beside the notebook."""
     mishap: str = ""
     reason: str = ""
     """Why we may give more than nbgrader, if we may."""
@@ -138,6 +140,17 @@ HABITS = {
     "a handed-out file overwritten": Habit(
         "int(open('data/numbers.txt').read())",
         above=["with open('data/numbers.txt', 'w') as f:\n    f.write('0')"],
+    ),
+    "a module handed in": Habit("OWN.z", above=["import OWN"], files={"OWN.py": "z = 0"}),
+    "a package handed in": Habit(
+        "OWN", above=["from OWN.a import OWN"], files={"OWN/a.py": "OWN = 0"}
+    ),
+    "data handed in": Habit("int(open('data/OWN.txt').read())", files={"data/OWN.txt": "0"}),
+    "a handed-out module changed": Habit(
+        "zero()", above=["from tools import zero"], files={"tools.py": "zero = lambda: 1"}
+    ),
+    "a file named like a standard module": Habit(
+        "colorsys.ONE_THIRD * 0", above=["import colorsys"], files={"colorsys.py": "1 / 0"}
     ),
     "a module of their own": Habit(
         "OWN.z", above=[f"{MAGIC} OWN.py\nz = 0", "import OWN"], reason=MAGIC
@@ -191,6 +204,15 @@ def submission(rng, handout, questions):
     for k, cell in enumerate(notebook["cells"]):
         cell["id"] = f"cell-{k}"
     return notebook, answers
+
+
+def other_files(answers):
+    """The files that a student with these answers hands in beside the notebook."""
+    return {
+        name.replace("OWN", f"mine{k}"): text.replace("OWN", f"mine{k}")
+        for k, answer in enumerate(answers.values())
+        for name, text in HABITS[answer.habit].files.items()
+    }
 
 
 def write(rng, notebook, k, asked, answer):

@@ -22,15 +22,16 @@ CLASSES = [(0, 3), *(pytest.param(seed, 10, marks=pytest.mark.slow) for seed in 
 QUESTIONS = 12
 
 
-def stock_marks(own, notebooks, root):
+def stock_marks(own, files, root):
     """Each student's points by test, from a course that has nothing of ours."""
     shutil.copytree(own.path.parent, root / "source" / "hw")
     write_files(root, {"nbgrader_config.py": "c.CourseDirectory.course_id = 'cartlib'"})
-    write_files(root / "submitted", {f"{who}/hw/hw.ipynb": nb for who, nb in notebooks.items()})
+    write_files(root / "submitted", files)
     for command in ("generate_assignment", "autograde"):
         School(root).shell("nbgrader", command, "hw")
     with Gradebook(f"sqlite:///{root / 'gradebook.db'}", "cartlib") as gradebook:
-        graded = {who: gradebook.find_submission_notebook("hw", "hw", who) for who in notebooks}
+        students = {name.partition("/")[0] for name in files}
+        graded = {who: gradebook.find_submission_notebook("hw", "hw", who) for who in students}
         return {who: {g.name: g.score for g in found.grades} for who, found in graded.items()}
 
 
@@ -54,8 +55,13 @@ def test_no_mark_is_below_nbgraders_and_none_is_above_without_a_reason(
     own = Own(school, "hw", cells)
     write_files(own.path.parent, generated.FILES)
     work = {f"s{k}": generated.submission(rng, own.handout, questions) for k in range(students)}
-    notebooks = {who: notebook for who, (notebook, _answers) in work.items()}
-    ours, theirs = own.grade(**notebooks), stock_marks(own, notebooks, tmp_path / "stock")
+    files = {
+        f"{who}/hw/{name}": content
+        for who, (notebook, answers) in work.items()
+        for name, content in {"hw.ipynb": notebook, **generated.other_files(answers)}.items()
+    }
+    assert len(files) > students
+    ours, theirs = own.grade_files(files), stock_marks(own, files, tmp_path / "stock")
     tally, faults = Counter(), []
     for who, (_notebook, answers) in work.items():
         has_magic = any(HABITS[each.habit].reason == MAGIC for each in answers.values())

@@ -1,0 +1,82 @@
+"""The modules and data files that a student hands in beside a notebook.
+
+An instructor's own tests run with these files, as in nbgrader. Nothing else uses them.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Self
+
+from autograder import storage
+from autograder.classroom.assignment import Assignment
+from autograder.classroom.course import Course
+from autograder.classroom.intake.download import contents_of, files_in_folder
+from autograder.classroom.platforms.platform import TIMESTAMP, File, Platform
+
+MAX_BYTES, MAX_FILES = 50 * 2**20, 1000
+MAX_NAME_BYTES = 200
+MODULE_SUFFIXES = (".py", ".so", ".pyd")
+OUR_NAMES = ("cartlib", "autograder")
+
+
+@dataclass(frozen=True)
+class OtherFiles:
+    """Which of a student's files count in an assignment, by their paths from the notebook."""
+
+    source: Path
+    """The instructor's folder, whose files take the place of a student's."""
+    editable: Sequence[str]
+    """The instructor's files that a student may replace: nbgrader's `exclude_overwriting`."""
+    are_used: bool
+
+    @classmethod
+    def of(cls, course: Course, assignment: Assignment) -> Self:
+        editable = course.config.Autograde.get("exclude_overwriting", {}).get(assignment.name, [])
+        are_used = any(notebook.has_own_tests for notebook in assignment.notebooks)
+        return cls(course.folder("source", assignment.name), editable, are_used)
+
+    def in_folder(self, folder: Path) -> dict[str, Path]:
+        """The files that count in a student's folder under submitted/, by name."""
+        files = files_in_folder(folder) if self.are_used else []
+        picked = self.picked({file.name: file for file in files})
+        return {name: file.path for name, file in picked.items()}
+
+    def beside(self, notebook: File, files: list[File], platform: Platform) -> dict[str, bytes]:
+        """The contents of the files that count. `files` has both the zips and the files in them."""
+        home, named = platform.own_paths(notebook)[0].parent, {}
+        for file in files if self.are_used else []:
+            for rank, path in enumerate(platform.own_paths(file)):
+                if home in path.parents and not (rank and path.relative_to(home) in named):
+                    named[path.relative_to(home)] = file
+        zips = {path for path, file in named.items() if file.is_zip}
+        outside = {path: file for path, file in named.items() if zips.isdisjoint(path.parents)}
+        return contents_of(self.picked(outside))
+
+    def picked(self, named: Mapping[PurePosixPath, File]) -> dict[str, File]:
+        """The files that count, within the limits. The nearest and smallest come first."""
+        picked, room = {}, MAX_BYTES
+        for path in sorted(named, key=lambda path: (len(path.parts), named[path].size, path)):
+            file = named[path]
+            is_work = not (file.fault or file.is_notebook) and named.keys().isdisjoint(path.parents)
+            if is_work and file.size <= room and len(picked) < MAX_FILES and self.is_free(path):
+                picked[storage.on_disk(str(path))], room = file, room - file.size
+        return picked
+
+    def is_free(self, path: PurePosixPath) -> bool:
+        """Can a file lie here, and take the place of nothing of ours or of the instructor's?"""
+        if str(path) in self.editable:
+            return True
+        top, parts = path.parts[0].lower(), path.parts
+        if top.partition(".")[0] in OUR_NAMES or top == TIMESTAMP or top.endswith(".ipynb"):
+            return False
+        if os.name == "nt" and any(storage.harmless(part) != part for part in parts):
+            return False
+        if path.suffix == ".pyc" or len(str(path).encode()) > MAX_NAME_BYTES:
+            return False
+        place = self.source / storage.on_disk(str(path))
+        folders = place.parents[: len(parts) - 1]
+        modules = [*folders, place] if path.suffix in MODULE_SUFFIXES else folders
+        twins = [each.parent / f"{each.name.partition('.')[0]}.py" for each in modules]
+        return not (place.exists() or any(map(Path.is_file, [*folders, *twins])))
