@@ -12,6 +12,7 @@ from autograder.exercises import exercise
 from autograder.problems.display import letter
 from autograder.site.bundle import join_files
 from autograder.syllabus import exercises
+from tests.classroom import own
 from tests.classroom.asking import edit_source, insert_after, part
 from tests.classroom.school import FULL, LESSON, POINTS, School, new_cell
 from tests.site.reader import PATIENCE, PHONE, served, solution
@@ -156,3 +157,27 @@ def test_requirements_may_name_numpy_in_any_spelling_and_nothing_else(tmp_path):
     school.put(f"source/{LESSON}/requirements.txt", "NumPy>=2\nSeaborn\n")
     done = school.run("release", LESSON, "--site")
     assert done.exit_code == 2 and "requirements.txt needs seaborn, which" in done.output
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1800)
+def test_an_assignment_of_ones_own_gets_its_module_and_a_blank_cartlib(visit, tmp_path):
+    school = School.founded(tmp_path / "course")
+    cells = [
+        own.prose("# Doubling\n\nMake $2x$."),
+        own.given("from helpers import FACTOR"),
+        own.answer("double", "return x + x + 0", "def double(x):"),
+        own.given("double(FACTOR)"),
+        own.checks("double_tests", 1, "assert double(FACTOR) == 42"),
+    ]
+    own.Own(school, "sums", cells)
+    school.put("source/sums/helpers.py", "FACTOR = 21")
+    done = school.run("release", "sums", "--site")
+    assert done.exit_code == 0, done.output
+    with served(school.root / "release" / "sums-site") as address:
+        student = visit(address).open("index")
+        student.type("#answer-double", "def double(x):\n    return 2 * x")
+        assert student.press("[data-role=runnable]", "Run").strip() == "42"
+        assert "without an error" in student.press("#test-double_tests", "Run the tests")
+        student.type("#answer-double", "from cartlib import gini\ndouble = lambda x: gini([x])")
+        assert "left blank here" in student.press("[data-role=runnable]", "Run")
