@@ -1,5 +1,6 @@
 """The judge without its worker, for sweeps over answers that we wrote ourselves."""
 
+import gc
 import signal
 import sys
 from contextlib import contextmanager, suppress
@@ -25,12 +26,14 @@ def cpu_limit(seconds):
         raise OutOfTime
 
     earlier = signal.signal(signal.SIGVTALRM, stop)
+    gc.disable()  # A collection of all that earlier tests have cached must not count as the code's.
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, earlier)
+        gc.enable()
 
 
 def calls(source, bank):
