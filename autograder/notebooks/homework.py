@@ -32,7 +32,7 @@ CORE = ("TOLERANCE", "Cost", "Label", "Limits", "MultiNode", "Node", "Split", "f
 
 @dataclass(frozen=True)
 class Passage:
-    """A homework's text about an exercise, or about a name that several exercises use."""
+    """A homework's text about an exercise, a name that several exercises use, or how to work."""
 
     text: str
     minutes: int
@@ -52,7 +52,7 @@ def homework_notebook(name: str, chosen: Sequence[str], problems: Sequence[str])
     used = [word for word in passages() if word in CORE and re.search(rf"\b{word}\b", code)]
     cells = [new_markdown_cell(f"# {name}"), first_cell(name, True)]
     if chosen:
-        cells += [new_markdown_cell(passages()["exercises"].text)]
+        cells += [new_markdown_cell(passages()[topic].text) for topic in ("exercises", "running")]
         cells += [new_code_cell(setup + IMPORTS.format(names=", ".join(CORE)))]
         cells += [new_markdown_cell(passages()[word].text) for word in used]
     cells += body
@@ -68,7 +68,7 @@ def sections(chosen: Sequence[str]) -> Iterator[NotebookNode]:
     for name in chosen:
         yield new_markdown_cell(f"## `{name}`\n\n{passages()[name].text}")
         if given := [other for other in supplied_for(name, chosen) if other not in defined]:
-            text = _("Run the next cell first. It gives you {names} to build on.")
+            text = _("The next cell gives you {names} to build on. In a notebook, run it first.")
             yield new_markdown_cell(text.format(names=_(", ").join(f"`{n}`" for n in given)))
             sources = [solved(translated_code(functions()[other].source)) for other in given]
             yield new_code_cell("\n\n\n".join(sources))

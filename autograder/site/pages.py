@@ -60,11 +60,13 @@ class Page:
 
     def contents(self) -> Iterator[tuple[str, str, bool]]:
         """The id and the title of each section and exercise, and whether it is an exercise."""
+        names = {slot.name for slot in self.exercises}
         for k, slot in enumerate(self.slots):
             if slot.role == "exercise":
                 yield slot.key, slot.name, True
             for id, title in sections_in(self.prose.get(k, "")):
-                yield id, title, False
+                if title not in names:  # A homework's sections are named after its exercises.
+                    yield id, title, False
 
 
 def make_pages(notebooks: dict[str, NotebookNode], beside: dict[str, bytes]) -> list[Page]:

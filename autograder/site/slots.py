@@ -9,7 +9,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from autograder import storage
-from autograder.notebooks import editions, problem_cells
+from autograder.notebooks import editions, homework, problem_cells
 from autograder.site.browser.notebooks import Slot
 from autograder.syllabus import LESSONS, exercises
 from cartlib.i18n import get_language
@@ -71,6 +71,7 @@ def slot_of(cell: dict[str, Any], checked: set[str]) -> Slot:
 
 @cache
 def jupyter_only_prose(_language: str) -> set[str]:
-    """The lessons' cells that are marked `only=`. They tell which keys to press in Jupyter."""
-    cells = [cell for lesson in LESSONS for cell in editions.translated_cells(lesson)]
+    """The sources' cells that are marked `only=`. They tell how to run cells in Jupyter."""
+    sources = [*LESSONS, homework.SOURCE]
+    cells = [cell for name in sources for cell in editions.translated_cells(name)]
     return {cell.source.strip() for cell in cells if "only" in cell.metadata}

@@ -13,8 +13,8 @@ def worded_for_page(cell: dict[str, Any]) -> dict[str, Any]:
     text = _(
         "Work these by hand. They carry marks, and your student id picks your numbers. An answer "
         "is a fraction such as `4/15`, a number with at least two significant digits such as "
-        "`0.27`, a percentage, or arithmetic such as `1 - (2/5)**2`. The page shows how it is "
-        "read. Whether it is right, you learn from your feedback."
+        "`0.27`, a percentage, or arithmetic such as `1 - (2/5)**2`. The page shows how each "
+        "answer is read. Your feedback will say whether the answer is right."
     )
     return cell | {"source": f"## {_('For credit: problems with your own numbers')}\n\n{text}"}
 
@@ -30,12 +30,12 @@ def script_words() -> dict[str, str]:
         ),
         "busy": _("Running…"),
         "stopped": _("Stopped."),
-        "too_long": _("That was stopped after {seconds} seconds. Is there a loop that never ends?"),
-        "crashed": _("That ended Python. A new one has started, and your work is safe."),
-        "no_output": _("It ran, and showed nothing."),
+        "too_long": _("The code was stopped after {seconds} seconds. Is there an endless loop?"),
+        "crashed": _("The code crashed Python. Python has restarted, and your work is safe."),
+        "no_output": _("The code ran, and showed nothing."),
         "tests_passed": _("The tests ran without an error."),
-        "changed": _("You have changed this since it was checked."),
-        "computing": _("Computing this with your {names}…"),
+        "changed": _("Your code has changed since it was checked."),
+        "computing": _("Computing this result with your {names}…"),
         "live": _("Computed just now, in this browser, by your {names}."),
         "standing_in": _("cartlib's functions stand in for the rest."),
         "comma": _(", "),
@@ -59,8 +59,8 @@ def script_words() -> dict[str, str]:
         "too_large": _("Nothing was loaded. The file is larger than {size} MB."),
         "loaded": _("Loaded {count} answers. Text cells of your own stay in the file only."),
         "undone": _(
-            "Your work has changed places with the other version. Press again to change back."
+            "The loaded work and your earlier work were swapped. Press again to swap them back."
         ),
         "no_id": _("Type your student id at the end of the page, or the problems earn no marks."),
-        "orphans": _("Lines of yours whose place in the lesson has gone"),
+        "orphans": _("Your own lines from cells that are no longer in the lesson"),
     }

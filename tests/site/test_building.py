@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from autograder import exercise_data
 from autograder.cli import app
 from autograder.errors import UserError
-from autograder.notebooks import editions
+from autograder.notebooks import editions, homework
 from autograder.site import libraries, prose
 from autograder.site.ahead import run_ahead
 from autograder.site.browser.steps import steps_needed
@@ -27,6 +27,12 @@ def test_every_exercise_and_question_of_a_lesson_gets_its_box(lesson):
     assert set(names("work_out")) == exercise_data.questions(lesson).keys()
     assert names("written") and names("practice") == [lesson]
     assert not any("Shift+Enter" in slot.cell["source"] for slot in slots if slot.role == "prose")
+
+
+def test_a_homeworks_page_tells_of_no_cells_to_run():
+    slots = page_slots(homework.homework_notebook("week3", ["gini"], []))
+    told = " ".join(slot.blank for slot in slots if slot.role == "prose")
+    assert "Each exercise is a function" in told and "cell" not in told
 
 
 def test_a_statement_is_live_only_if_the_browser_can_run_it():

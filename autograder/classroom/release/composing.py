@@ -54,7 +54,7 @@ def give_aways(course: Course, name: str) -> Iterator[str]:
         "{giver} supplies the solution of {names}, which {setter} sets. If you use both, hand "
         "{giver} out only after {setter} is due."
     )
-    cells = {other: source_cells(course, other) for other in course.assignment_names()}
+    cells = {other: cells_in_source(course, other) for other in course.assignment_names()}
     sets = {other: exercises_in(cells[other]) for other in cells}
     supplies = {other: supplied_in(cells[other]) for other in cells if other not in LESSONS}
     pairs = [(name, other) for other in sets] + [(other, name) for other in supplies]
@@ -63,7 +63,7 @@ def give_aways(course: Course, name: str) -> Iterator[str]:
             yield text.format(giver=giver, setter=setter, names=_(", ").join(shown))
 
 
-def source_cells(course: Course, assignment: str) -> Cells:
+def cells_in_source(course: Course, assignment: str) -> Cells:
     paths = course.folder("source", assignment).glob("[!.]*.ipynb")
     return [cell for path in paths for cell in nbformat.read(path, as_version=4).cells]
 

@@ -61,7 +61,7 @@ def error_text(error: BaseException, source: str) -> str:
         advice = _("A browser has NumPy and no other package. For more, download the notebook.")
         text = f"ModuleNotFoundError: No module named {error.name!r}\n{advice}"
     if isinstance(error, MemoryError):
-        text = _("MemoryError: that needs more memory than this page may use.")
+        text = _("MemoryError: the code needs more memory than this page may use.")
     frames = traceback.extract_tb(error.__traceback__)
     with suppress(IndexError, StopIteration):
         number = next(frame.lineno or 1 for frame in frames if frame.filename == CELL_FILE)
