@@ -213,7 +213,7 @@ class OldAssignment:
     def sheet(self) -> records.KeptSheet:
         if not (old := old_record(self.kept / "sheet.json")):
             return records.KeptSheet()
-        del old["headings"]
+        old["id_column"] = old.pop("headings").index(old["id_column"])
         return replace(read_sheet(self.kept / old.pop("copy")), **old)
 
     def sent(self) -> records.Sent:

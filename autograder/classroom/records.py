@@ -224,8 +224,9 @@ class KeptSheet:
     separator: str = ","
     encoding: str = "utf-8"
     column: str | None = None
-    id_column: str | None = None
-    """The headings of the marks and of the ids. A column that is None is still to be found."""
+    """The heading of the marks, or None until that column has been found."""
+    id_column: int | None = None
+    """The position of the ids, or None until that column has been found."""
     told_ids: str | None = None
     """The --id-column, if one was given."""
     out_of: float | None = None

@@ -165,7 +165,7 @@ def why_held(part: Part, mark: Mark) -> str:
     if doubt := mark.doubt(part):
         return f"{doubt} {mark.worth(part)}"
     reason = mark.result.fault or mark.result.waiting.get(part.key)
-    return reason or _("It could not be marked automatically.")
+    return reason or _("This part could not be marked automatically.")
 
 
 def upload_notice(assignment: Assignment, choice: Choice) -> ResultItem:

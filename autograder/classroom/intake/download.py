@@ -136,7 +136,7 @@ def vetted(
     entries: list[zipfile.ZipInfo], folder: Path, limit: int, used: int
 ) -> list[tuple[zipfile.ZipInfo, File]]:
     if len(entries) > MAX_ENTRIES:
-        raise UserError(_("It has more than {count:,} entries.").format(count=MAX_ENTRIES))
+        raise UserError(_("The zip has more than {count:,} entries.").format(count=MAX_ENTRIES))
     kept, total = [], used
     for number, (entry, name) in enumerate(zip(entries, entry_names(entries), strict=True)):
         if re.search(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)", name):
@@ -151,7 +151,7 @@ def vetted(
         file = sized(file, entry.file_size)
         total += entry.file_size if file.is_needed and not file.fault else 0
         if total > limit:
-            text = _("With {name}, it unpacks to more than {size:,} MB.")
+            text = _("With {name}, the work unpacks to more than {size:,} MB.")
             raise UserError(text.format(name=name, size=limit >> 20))
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # Python unpacks the other methods without regard to the declared size.

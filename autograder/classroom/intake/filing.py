@@ -208,7 +208,7 @@ class Filing:
             return ""
         self.folder.supersede(data)
         receipt.times.setdefault(storage.digest(data), (self.time(chosen), self.delivery.is_late))
-        text = _("Later work counts, not {name}. To go back to that: {command}")
+        text = _("Later work counts, not {name}. To make that notebook count: {command}")
         return text.format(name=chosen.file.name.name, command=self.folder.restore_command(data))
 
     def time(self, chosen: CandidateFile) -> str:
@@ -231,7 +231,8 @@ class Filing:
         if old.history and self.arrival.is_surely_after(old.history[-1]):
             return ""
         text = _(
-            "Nothing shows which is the later, so the one graded last counts. To go back: {command}"
+            "Nothing shows which is the later of two notebooks, so the notebook graded last "
+            "counts. To go back to the other: {command}"
         )
         return text.format(command=self.folder.restore_command(kept))
 

@@ -125,7 +125,7 @@ class Owners:
         claims = {file: claim for file in files for claim in claims_on(file)[:1]}
         known = {self.known_id(labels_in(file.name)[0]) for file in files if file.is_notebook}
         if len({claim.id for claim in claims.values()}) > 1 or len(known - {None}) > 1:
-            raise UserError(_("--student is for one student's work, and this is that of several."))
+            raise UserError(_("--student is for one student, but these files are from several."))
         id = self.known_id(name) or (name if self.sheet is None or name in self.filed else "")
         if self.layout.is_nameless(id):
             text = _("No student has the id {id}. Look it up on the sheet or in marks.csv.")
@@ -181,9 +181,9 @@ class Owners:
         crowded = list(filter(is_crowded, deliveries))
         if 2 * len(crowded) > len(deliveries):
             text = _(
-                "These would all count as the work of one student, {id}: {names}. If they are "
-                "several students', name the folder that holds them, or give a --sheet with the "
-                "ids in their names. If they are one student's, use --student ID."
+                "These notebooks would all count as the work of one student, {id}: {names}. If "
+                "they are several students', name the folder that holds them, or give a --sheet "
+                "with the ids in their names. If they are one student's, use --student ID."
             )
             notebooks = first_few(file.name for file in crowded[0].files if file.is_notebook)
             raise UserError(text.format(id=crowded[0].id, names=notebooks))

@@ -49,7 +49,7 @@ def make_plan(course: Course, lesson: str, request: GradeRequest, scratch: Path)
     files = requested_files(course, layout, request, scratch)
     rows = course.store.submissions(lesson)
     if not files and not rows:
-        text = _("Nothing has been handed in for {lesson} yet. Name the download after it.")
+        text = _("Nothing has been handed in for {lesson} yet. Add the download to the command.")
         raise UserError(text.format(lesson=lesson))
     receipts = [row.receipt for row in rows if row.counts]
     known = receipts if files or receipts else [row.receipt for row in rows]  # All are withdrawn.
@@ -70,7 +70,7 @@ def make_plan(course: Course, lesson: str, request: GradeRequest, scratch: Path)
     if (needed := [file for file in unmatched if file.is_needed]) and not request.skip_unmatched:
         raise unmatched_error(needed, sheet, can_skip=True)
     if unmatched:
-        text = _("Left out, as no student's: {names}.")
+        text = _("These files are no student's, and were left out: {names}.")
         notes.insert(0, text.format(names=first_few(file.name for file in unmatched)))
     check_folders_differ(course, {*owners.filed, *(delivery.id for delivery in deliveries)})
     return Plan(deliveries, sheet, notes)
@@ -183,13 +183,15 @@ def on_sheet(
 
 def unmatched_error(files: list[File], sheet: Sheet | None, can_skip: bool) -> UserError:
     names = first_few(file.name for file in files)
-    text = _("It is not clear whose these are: {names}.").format(names=names)
+    text = _("It is not clear whose files these are: {names}.").format(names=names)
     if sheet:
-        text = _("These match no one student on {path}: {names}. Is it the sheet of this class?")
+        text = _(
+            "These files match no one student on {path}: {names}. Is it the sheet of this class?"
+        )
         text = text.format(path=sheet.path, names=names)
-    advice = [_("To grade one of them, name it alone, with --student ID.")]
+    advice = [_("To grade one file, name that file alone, with --student ID.")]
     if can_skip:
-        advice.append(_("To go on without them, add --skip-unmatched."))
+        advice.append(_("To go on without these files, add --skip-unmatched."))
     if sheet:
         advice.append(_("To grade without a sheet, use --no-sheet."))
     return UserError(" ".join([text, *advice]))

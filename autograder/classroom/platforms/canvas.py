@@ -111,7 +111,7 @@ class Canvas(Platform):
             if not sheet.has_student(delivery.id, delivery.name)
         ]
         text = _(
-            "These look like groups: {names}. Canvas's download names one member of each, so "
+            "These names look like groups: {names}. Canvas's download names one member of each, so "
             "the others show as having no submission. Canvas passes that member's mark and "
             "feedback on to them, unless it is set to grade each student individually."
         )
@@ -148,7 +148,7 @@ def settle_claims(claims: list[Delivery], sheet: Sheet | None, filed: Collection
     if len(claims) > 1:
         text = _("{name} may be from student {ids}: numbers in a name confuse Canvas's ids.")
         ids = _(" or ").join(claim.id for claim in claims)
-        advice = _("Rename it, without the underscores before the student's id.")
+        advice = _("Rename the file, without the underscores before the student's id.")
         advice = advice if sheet else _("Give the class's sheet with --sheet.")
         raise UserError(f"{text.format(name=claims[0].files[0].name, ids=ids)} {advice}")
     return claims[0]

@@ -107,9 +107,9 @@ class MoodleSheet(Sheet):
     def concerns(self, k: int, mark: float | None) -> list[str]:
         found = []
         if any(map(DRAFT.match, self.rows[k][: self.column])):
-            found.append(_("Moodle has it as a draft that was never submitted."))
+            found.append(_("Moodle has the work as a draft that was never submitted."))
         if mark and mark > self.maxima[k]:
-            text = _("With extra credit this is {new}. The sheet has {most}: Moodle takes no more.")
+            text = _("With extra credit the mark is {new}. The sheet has {most}, Moodle's limit.")
             found.append(text.format(new=points(mark), most=points(self.maxima[k])))
         return found
 

@@ -99,17 +99,19 @@ class Sheet:
         self.path, self.names, self.rows = columns.table.path, columns.table.names, columns.rows
         self.column = self.find_column(lesson)
         self.ids = {j: self.ids_in(j, ids) for j in range(len(self.names)) if j != self.column}
-        told = kept.told_ids if kept.id_column is None else kept.id_column
-        self.id_column = self.find_id_column(ids) if told is None else self.id_column_named(told)
+        if kept.id_column is not None:
+            self.id_column = kept.id_column
+        elif kept.told_ids is not None:
+            self.id_column = self.id_column_named(kept.told_ids)
+        else:
+            self.id_column = self.find_id_column(ids)
         self.students = self.ids[self.id_column].cells
         """Each student's id, by the row's position."""
         self.maxima = self.find_maxima()
         """Each row's maximum mark. Empty if marks are out of the assignment's own points."""
         self.name_column = self.find_name_column()
         self.aliases = [self.ids[j] for j in self.ids if self.holds_ids(j) or j == self.name_column]
-        self.kept = replace(
-            kept, column=self.names[self.column], id_column=self.names[self.id_column]
-        )
+        self.kept = replace(kept, column=self.names[self.column], id_column=self.id_column)
         """The record from which a later run opens this sheet with the same columns."""
 
     @staticmethod
@@ -129,7 +131,7 @@ class Sheet:
         if len(found) != 1:
             text = _(
                 "It is not clear which column of {path} is for {lesson}. "
-                "Name it with --column, or add it. The columns are: {names}"
+                "Name the column with --column, or add one. The columns are: {names}"
             )
             raise UserError(text.format(path=self.path, lesson=lesson, names=", ".join(self.names)))
         return found[0]
@@ -181,7 +183,7 @@ class Sheet:
     def unclear_ids(self) -> UserError:
         text = _(
             "It is not clear which column of {path} holds the students' ids. "
-            "Name it with --id-column. The columns are: {names}"
+            "Name the column with --id-column. The columns are: {names}"
         )
         return UserError(text.format(path=self.path, names=", ".join(self.names)))
 
@@ -268,7 +270,7 @@ class Sheet:
         return "," if signs == {","} or (not signs and table.separator == ";") else "."
 
     def excerpt(self, others: Collection[int], marks: Mapping[int, str]) -> bytes:
-        """A file of only the rows with these marks, and of only their ids and the other columns."""
+        """A file of only the marked rows, with their ids, their marks and the `others` columns."""
         columns, j = sorted({*others, self.id_column, self.column}), self.column
         rows = [self.names, *filter(is_maxima, self.columns.table.records.values())]
         rows += [[*self.rows[k][:j], marks[k], *self.rows[k][j + 1 :]] for k in sorted(marks)]

@@ -118,6 +118,12 @@ def test_only_our_own_earlier_marks_are_replaced(tmp_path):
     assert ["was left" in mark.note for mark in marks] == [False, True, True]
 
 
+def test_a_sheet_that_repeats_its_column_of_ids_opens_again(school):
+    school.put("sheet.csv", "Student ID,student_id,Grade\nann,ann,\n")
+    school.grade({"ann.ipynb": school.notebook()}, "--sheet", "sheet.csv")
+    assert read_csv((school.grades / "sheet.csv").read_bytes())[1] == ["ann", "ann", str(FULL)]
+
+
 def test_an_unclear_sheet_is_refused_with_the_cause(tmp_path):
     sheet = "ID,Week 1 (5),Week 2 (6)\n1,,\n"
     with pytest.raises(UserError, match=r"--column.*Week 2 \(6\)"):
