@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
-from autograder.exercises.classification import impurity, voting
+from autograder.exercises.classification import impurity, index, voting
 from cartlib import datasets, find_category_split, gini, gini_cost, gini_index, majority_class
 from tests.exercises.variants import variant
 
@@ -81,9 +81,9 @@ def test_a_tied_majority_goes_to_the_smallest_label_in_any_order():
         (impurity.two_class_form, gini, [list("abc")], 4 / 9, 2 / 3),
         (impurity.purity, gini, [list("aa")], 1, 0),
         (variant(impurity.wired_label, 2), gini, [["yes", "no"]], 0, 1 / 2),
-        (impurity.unweighted, gini_index, [list("uuv"), list("aba"), "u"], 1 / 2, 1 / 3),
-        (impurity.one_side_only, gini_index, [list("uuv"), list("aba"), "u"], 0, 1 / 3),
-        (impurity.branch_per_value, gini_index, [list("uvw"), list("aba"), "u"], 0, 1 / 3),
+        (index.unweighted, gini_index, [list("uuv"), list("aba"), "u"], 1 / 2, 1 / 3),
+        (index.one_side_only, gini_index, [list("uuv"), list("aba"), "u"], 0, 1 / 3),
+        (index.branch_per_value, gini_index, [list("uvw"), list("aba"), "u"], 0, 1 / 3),
         (voting.largest_label, majority_class, [list("aab")], "b", "a"),
         (voting.position_for_label, majority_class, [[5, 7, 7]], 1, 7),
     ],
