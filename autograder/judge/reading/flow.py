@@ -5,13 +5,13 @@ runs the rest, whole and in order.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from copy import deepcopy
+from typing import NamedTuple
 
 from autograder.judge.reading.statements import ANY, CodeStatement, Names, StatementKind
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     """The facts that are known of a name's value without running anything."""
 
     step: int = -1
@@ -46,6 +46,12 @@ class Flow:
         self.sharing: dict[str, set[str]] = {}
         """For each name, the names whose values may have a part in common with its own."""
 
+    def copy(self) -> "Flow":
+        other = Flow(self.cautious)
+        other.statements, other.needs = list(self.statements), list(self.needs)
+        other.values, other.sharing = dict(self.values), deepcopy(self.sharing)
+        return other
+
     def __getitem__(self, name: str) -> Value:
         return self.values.get(name, UNKNOWN)
 
@@ -60,15 +66,15 @@ class Flow:
             self.values.pop(name, None)
         for name in binds | changes:
             old = self[name]
-            new = replace(made, reads=made.reads | old.reads, binds=made.binds | old.binds)
+            new = made._replace(reads=made.reads | old.reads, binds=made.binds | old.binds)
             if name not in binds:
-                new = replace(new, is_variable=old.is_variable, is_data=old.is_data)
+                new = new._replace(is_variable=old.is_variable, is_data=old.is_data)
             self.values[name] = new
         if not statement.is_inert:
             self.share(binds | changes)
         elif held := {name for name in statement.reads if not self[name].is_inert}:
             self.share(binds | held)  # A default argument.
-            self.values |= {name: replace(self[name], is_inert=False) for name in binds}
+            self.values |= {name: self[name]._replace(is_inert=False) for name in binds}
         self.statements.append(statement)
 
     def effects(self, statement: CodeStatement, reached: set[str]) -> tuple[set[str], set[str]]:

@@ -203,11 +203,7 @@ class Program:
         return self.code_at(flow, request)
 
     def start(self, request: Request) -> Flow:
-        """A flow that has begun with the prelude, and with the course's earlier functions."""
-        flow = Flow(request.cautious)
-        for text in [*PRELUDE.values(), *map(import_of, importable(request.name))]:
-            flow.add(*statements(text))
-        return flow
+        return prelude_flow(request.name, request.cautious).copy()
 
     def follow(self, flow: Flow, statement: CodeStatement, request: Request) -> None:
         """Add a statement to a flow, or else the imports that take its place."""
@@ -226,6 +222,15 @@ class Program:
     def package_for(self, request: Request) -> dict[str, str]:
         earlier = importable(request.name) if request.use_package else []
         return {name: self.package[name] for name in earlier if name in self.package}
+
+
+@cache
+def prelude_flow(name: str, cautious: bool) -> Flow:
+    """A flow that has begun with the prelude, and with the functions that precede an exercise."""
+    flow = Flow(cautious)
+    for text in [*PRELUDE.values(), *map(import_of, importable(name))]:
+        flow.add(*statements(text))
+    return flow
 
 
 @cache

@@ -41,7 +41,7 @@ SYSTEM_FILES = """
 
 def limit(seconds: float, memory: int, output: int) -> None:
     """Cap further CPU time and memory, and a file's size. The caps outlast the supervisor."""
-    with open("/proc/self/statm", "rb") as sizes:
+    with Path("/proc/self/statm").open("rb") as sizes:
         mapped = int(sizes.read().split()[0]) * resource.getpagesize()
     caps = {
         resource.RLIMIT_CPU: math.ceil(time.process_time() + seconds),
