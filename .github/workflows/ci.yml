@@ -39,6 +39,6 @@ jobs:
       - run: brew install libomp  # The tests compare lesson 14 with XGBoost, which needs it.
         if: runner.os == 'macOS'
       - run: pip install uv
-      - run: uv run pytest -m platform tests/project/test_platform.py tests/judge/test_wasm.py tests/judge/test_sandbox.py
+      - run: uv run pytest -m platform tests/project/test_platform.py tests/judge/wasm tests/judge/running/test_sandbox.py
       - run: uv run pytest
         if: ${{ !cancelled() }}

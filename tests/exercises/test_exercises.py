@@ -1,7 +1,7 @@
 """Every exercise through the judge: what must pass, what must fail, and what is said.
 
 Right answers run in real workers. Wrong ones run in this process, which is much quicker;
-tests/judge/test_both_sandboxes.py puts them all through real workers.
+tests/judge/running/test_both_sandboxes.py puts them all through real workers.
 """
 
 import ast
