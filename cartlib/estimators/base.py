@@ -18,7 +18,7 @@ from cartlib.estimators import migration, parameters
 from cartlib.estimators.frames import as_frame
 from cartlib.estimators.inputs import Schema, read_training
 from cartlib.estimators.suspects import warn_of_suspects
-from cartlib.estimators.targets import as_classes, as_numbers, as_targets
+from cartlib.estimators.targets import as_targets, class_targets, regression_targets
 from cartlib.estimators.weights import (
     as_weights,
     class_factors,
@@ -65,14 +65,14 @@ class Estimator(BaseEstimator):
     def _prepare(self, X: Any, y: Any, sample_weight: Any, **more_settings: Any) -> Recipe:
         """Check the parameters and the data, and keep the table's columns and classes."""
         criteria = ["gini", "entropy"] if is_classifier(self) else ["squared_error"]
-        allowed = self._allowed | {"criterion": [parameters.word(name) for name in criteria]}
-        parameters.check(self.get_params(deep=False), allowed)
+        allowed = self._allowed | {"criterion": [parameters.the_text(name) for name in criteria]}
+        parameters.check_values(self.get_params(deep=False), allowed)
         frame, named = as_frame(X)
         y = as_targets(y, len(frame))
         schema, numbers = read_training(frame, named)
         if named:
             warn_of_suspects(schema, numbers)
-        classes, y = as_classes(y) if is_classifier(self) else (None, as_numbers(y))
+        classes, y = class_targets(y) if is_classifier(self) else (None, regression_targets(y))
         given, factors = as_weights(sample_weight, len(y)), np.ones(1)
         if classes is not None and self.class_weight is not None:
             factors = class_factors(self.class_weight, classes.tolist(), np.bincount(y, given))[y]

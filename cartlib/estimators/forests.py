@@ -140,9 +140,10 @@ class BaseForest(Estimator):
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if packed := state.pop("_packed", None):
-            state["_batches_"] = [unpack_batch(batch) for batch in packed]
-        super().__setstate__(state)
+        super().__setstate__(state)  # First, since it refuses a newer format.
+        if hasattr(self, "_packed"):
+            self._batches_ = [unpack_batch(batch) for batch in self._packed]
+            del self._packed
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_batches_")

@@ -20,7 +20,7 @@ def as_frame(X: Any, wanted: Sequence[Hashable] | None = None) -> tuple[pd.DataF
     if isinstance(X, nw.LazyFrame):
         raise TypeError("X is a query that has not been run. Collect its rows first.")
     if not isinstance(X, pd.DataFrame | nw.DataFrame):
-        return pd.DataFrame(as_array(X), copy=False), False
+        return pd.DataFrame(as_rows_and_columns(X), copy=False), False
     if 0 in X.shape:
         raise ValueError(f"X is empty: it has {X.shape[0]} rows and {X.shape[1]} columns.")
     if isinstance(X, nw.DataFrame):
@@ -42,7 +42,7 @@ def first_row(frame: pd.DataFrame) -> list[Any]:
     return frame.to_numpy(dtype=object)[0].tolist()
 
 
-def as_array(X: Any) -> np.ndarray:
+def as_rows_and_columns(X: Any) -> np.ndarray:
     """X as rows and columns. check_array takes longer than a small tree does to predict."""
     if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "iuf":
         return X

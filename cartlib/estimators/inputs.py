@@ -85,9 +85,8 @@ class Schema:
             elif type(value) is str and isinstance(column, Categories) and value in column.places:
                 numbers.append(column.places[value])
             else:
-                numbers += list(
-                    naming_errors(self.labels[j], encode_column, frame.iloc[:, j], column)
-                )
+                cell = frame.iloc[:, j]
+                numbers.append(naming_errors(self.labels[j], encode_column, cell, column)[0])
         return np.array([numbers], dtype=float)
 
 

@@ -15,7 +15,7 @@ def integer(least: int) -> Choice:
     return f"an integer from {least} up", lambda x: is_a(Integral, x) and x >= least
 
 
-def word(text: str) -> Choice:
+def the_text(text: str) -> Choice:
     return repr(text), lambda x: isinstance(x, str) and x == text
 
 
@@ -44,21 +44,21 @@ ALLOWED: dict[str, list[Choice]] = {
         ("a share from 0 to 0.5", lambda x: is_a(Real, x) and 0 <= x <= 0.5)
     ],
     "max_leaf_nodes": [NONE, integer(1)],
-    "class_weight": [NONE, word("balanced"), CLASS_WEIGHTS],
-    "missing": [word("split"), word("surrogates")],
-    "alpha": [NONE, AMOUNT, word("cv"), word("1se")],
+    "class_weight": [NONE, the_text("balanced"), CLASS_WEIGHTS],
+    "missing": [the_text("split"), the_text("surrogates")],
+    "alpha": [NONE, AMOUNT, the_text("cv"), the_text("1se")],
     "cv": [NONE, integer(2), SPLITTER],
-    "threshold": [word("observed"), word("midpoint")],
-    "categorical_split": [word("auto"), word("subset"), word("one_vs_rest")],
-    "prune_cost": [word("impurity"), word("error")],
+    "threshold": [the_text("observed"), the_text("midpoint")],
+    "categorical_split": [the_text("auto"), the_text("subset"), the_text("one_vs_rest")],
+    "prune_cost": [the_text("impurity"), the_text("error")],
     "random_state": [NONE, integer(0), ("a RandomState", lambda x: isinstance(x, RandomState))],
     "n_estimators": [integer(1)],
-    "max_features": [NONE, integer(1), SHARE, word("sqrt"), word("log2")],
+    "max_features": [NONE, integer(1), SHARE, the_text("sqrt"), the_text("log2")],
     "n_jobs": [NONE, ("an integer other than 0", lambda x: is_a(Integral, x) and x != 0)],
 }
 
 
-def check(parameters: Mapping[str, Any], allowed: Mapping[str, list[Choice]]) -> None:
+def check_values(parameters: Mapping[str, Any], allowed: Mapping[str, list[Choice]]) -> None:
     """Refuse the first parameter whose value is none of its choices."""
     for name, value in parameters.items():
         if name in allowed and not any(test(value) for _words, test in allowed[name]):

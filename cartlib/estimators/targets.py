@@ -40,7 +40,7 @@ def as_targets(y: Any, n_rows: int) -> np.ndarray:
     return np.array(y.tolist()) if y.dtype == object else y
 
 
-def as_numbers(y: np.ndarray) -> np.ndarray:
+def regression_targets(y: np.ndarray) -> np.ndarray:
     """Regression targets, as floats whose squares can be added up."""
     if infer_dtype(y) not in (*NUMBERS, "boolean"):
         raise ValueError(
@@ -57,7 +57,7 @@ def as_numbers(y: np.ndarray) -> np.ndarray:
     return y
 
 
-def as_classes(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def class_targets(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and each row's place among them."""
     codes, distinct = pd.factorize(y)  # Hashing every row is quicker than sorting them.
     distinct = np.array(distinct.tolist()) if y.dtype == object else distinct.astype(y.dtype)

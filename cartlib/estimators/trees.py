@@ -133,7 +133,7 @@ class BaseTree(Estimator):
         A condition names at most max_categories, and counts the others. None names them all.
         """
         allowed = {"max_categories": [parameters.NONE, parameters.integer(1)]}
-        parameters.check({"max_categories": max_categories}, allowed)
+        parameters.check_values({"max_categories": max_categories}, allowed)
         return rules_text(self._view(), max_categories)
 
     def leaves(self) -> pd.DataFrame:
@@ -151,7 +151,7 @@ class BaseTree(Estimator):
         """A picture of the tree, down to max_depth or as deep as stays readable."""
         from cartlib.estimators.showing.drawing import picture_of_levels
 
-        parameters.check({"max_depth": max_depth}, self._allowed)
+        parameters.check_values({"max_depth": max_depth}, self._allowed)
         return picture_of_levels(self._view(), self._target, max_depth)
 
     def plot_cv(self) -> Picture:

@@ -1,4 +1,4 @@
-"""The engine is compiled once, and only those who grow trees load numba."""
+"""The engine is compiled once, and numba is loaded only to grow or use a tree."""
 
 import os
 import subprocess
@@ -50,11 +50,12 @@ def test_a_later_process_compiles_nothing_and_plain_python_agrees(plain):
     assert python(program, NUMBA_DISABLE_JIT=plain).communicate(timeout=600) == ("1.0 1.0\n", "")
 
 
-def test_the_cache_is_outside_the_install_and_changes_with_any_loop(tmp_path, monkeypatch):
+@pytest.mark.parametrize("edited", ["scans", "questions", "settings", "ties"])
+def test_the_cache_is_outside_the_install_and_changes_with_any_loop(edited, tmp_path, monkeypatch):
     monkeypatch.setattr(compiling.numba.config, "CACHE_DIR", "")
     monkeypatch.setattr(compiling, "user_cache_path", lambda: tmp_path)
     first, read = compiling.cache_folder(), Path.read_bytes
-    monkeypatch.setattr(Path, "read_bytes", lambda path: read(path) * (1 + (path.stem == "scans")))
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read(path) * (1 + (path.stem == edited)))
     assert first.parent == compiling.cache_folder().parent == tmp_path / "cartlib"
     assert first != compiling.cache_folder()
 

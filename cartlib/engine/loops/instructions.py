@@ -1,7 +1,7 @@
 """Steps that take the processor one instruction or two, which numba would not choose by itself.
 
 A tally is four floats, which fill one vector register. Each decorated function's body says what the
-step does, and runs when nothing is compiled. Compiled code gets the LLVM of the function above.
+step does, and runs when nothing is compiled. Compiled code gets the decorator's argument instead.
 """
 
 from collections.abc import Callable

@@ -44,9 +44,7 @@ def order_nodes(
         t, first = size, grown.first_forks[tree]
         forks[t] = first if first < grown.first_forks[tree + 1] else LEAF
         spans[t, 0], spans[t, 1], size = 0, sizes[tree], size + 1
-        while (
-            t < size
-        ):  # The nodes from t up to `size` are a queue, whose children are still to come.
+        while t < size:  # The nodes from t on are a queue, to which each fork adds its children.
             default[t] = LEFT
             if forks[t] != LEAF:
                 fork = grown.forks[index(forks[t])]
@@ -127,7 +125,7 @@ def add_up_rows(
 
 @inlined
 def equalise_ties(classes: Floats) -> None:
-    """Make equal the heaviest classes that differ only by rounding, so that the first one wins."""
+    """Give one weight to all the classes that tie for heaviest, so that the first of them wins."""
     most = 0.0
     for x in classes:
         most = max(most, x)

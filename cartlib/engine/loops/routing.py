@@ -265,7 +265,5 @@ def add_answers(leaves: SmallIntTable, answers: FloatTable, totals: FloatTable) 
         for k in range(len(totals)):
             found, total, answer = leaves[tree], totals[k], answers[:, k]
             for row in range(len(found)):
-                leaf = int(
-                    found[row]
-                )  # A leaf of −1 adds the first answer times 0, with no branch.
+                leaf = int(found[row])  # A leaf of −1 adds the first answer times 0: no branch.
                 total[row] += answer[np.uint64(max(leaf, 0))] * (1.0 if leaf >= 0 else 0.0)

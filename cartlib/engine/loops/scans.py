@@ -51,7 +51,7 @@ class Cut(NamedTuple):
 
 
 @inlined
-def best_cut(
+def scan_tallies(
     tallies: Tallies, keys: Ints, first: int, stop: int, bar: float, group: RowGroup
 ) -> Cut:
     if group.criterion == SQUARED_ERROR:
@@ -159,7 +159,7 @@ def sum_of_terms(classes: Floats, criterion: int, entropy_terms: Floats) -> floa
     return total
 
 
-@loop
+@inlined
 def subgroup(tallies: Tallies, keys: Ints, node: RowGroup, classes: Floats) -> RowGroup:
     """The rows of some of a node's tallies. `classes` is room for the weights of their classes."""
     n = weight = total = 0.0
@@ -171,4 +171,4 @@ def subgroup(tallies: Tallies, keys: Ints, node: RowGroup, classes: Floats) -> R
         for i in range(len(keys)):
             classes[index(keys[i])] += tallies[i]["weight"]
         total = sum_of_terms(classes, node.criterion, node.entropy_terms)
-    return RowGroup(node.criterion, n, weight, total, classes, *node[5:])
+    return RowGroup(node.criterion, n, weight, total, classes, *node[5:])  # With the same limits.

@@ -7,9 +7,9 @@ from cartlib.engine.loops.arrays import Indices, Ints, index
 from cartlib.engine.loops.compiling import inlined, spliced
 from cartlib.engine.loops.randomness import next_seed, random_below
 from cartlib.engine.loops.records import GAP, SUBSET, THRESHOLD, Growth, rank_of, set_question
-from cartlib.engine.loops.scans import NO_CUT, RowGroup, best_cut, subgroup
+from cartlib.engine.loops.scans import NO_CUT, RowGroup, scan_tallies, subgroup
 from cartlib.engine.loops.sorting import bit_length
-from cartlib.engine.loops.subsets import best_subset
+from cartlib.engine.loops.subsets import search_subsets
 from cartlib.engine.loops.tallies import tally_column
 from cartlib.engine.questions import LEFT, RIGHT
 from cartlib.engine.settings import SQUARED_ERROR
@@ -78,9 +78,9 @@ def try_column(
     if has_gaps and not places_gaps:
         group = subgroup(tallies, keys[:known], node, room.class_weights[1][: len(node.classes)])
     if columns.is_categorical[j]:
-        cut = best_subset(j, known, members, may_shrink, bar, group, growth)
+        cut = search_subsets(j, known, members, may_shrink, bar, group, growth)
     else:
-        cut = best_cut(tallies, keys, 0, known - 1, bar, group)
+        cut = scan_tallies(tallies, keys, 0, known - 1, bar, group)
         if cut.last != NO_CUT:
             ask_cut(question, j, keys, cut.last)
     if cut.last != NO_CUT:
@@ -88,7 +88,9 @@ def try_column(
         fork["default"] = RIGHT if is_left_lighter or places_gaps else LEFT
 
     if has_gaps and settings.asks_about_gaps:  # The gaps go left, alone or with the low values.
-        cut = best_cut(tallies, keys, known - size, known - 1 if places_gaps else 0, cut.bar, node)
+        cut = scan_tallies(
+            tallies, keys, known - size, known - 1 if places_gaps else 0, cut.bar, node
+        )
         if cut.last != NO_CUT:
             ask_cut(question, j, keys, cut.last)
             fork["default"] = LEFT

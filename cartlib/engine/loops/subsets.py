@@ -14,10 +14,10 @@ from cartlib.engine.loops.scans import (
     NO_CUT,
     Cut,
     RowGroup,
-    best_cut,
     class_term,
     cost_from_terms,
     is_allowed,
+    scan_tallies,
 )
 from cartlib.engine.loops.shrinking import belief, correlation, share_of_gain_kept
 from cartlib.engine.loops.sorting import MAX_BY_INSERTION, sort_by_insertion, sort_keys
@@ -30,7 +30,7 @@ NO_CLASS = -1
 
 
 @spliced
-def best_subset(
+def search_subsets(
     j: int,
     known: int,
     members: Indices,
@@ -115,7 +115,7 @@ def order_by_means(runs: Runs, mean: float, rho: float, row_weight: float, growt
             run["belief"] = kept = belief(run["weight"] / row_weight, rho)
             own = mean + kept * (own - mean) if kept >= growth.settings.least_belief else mean
         order[r] = int((own + 1) * 2**29 + 0.5) << 32 | r  # Rounded, so that ties stay ties.
-    if len(runs) <= MAX_BY_INSERTION:  # Inlined here, which is quicker than a call to `sort_keys`.
+    if len(runs) <= MAX_BY_INSERTION:  # Most nodes have few categories, and are spared a call.
         sort_by_insertion(order)
     else:
         sort_keys(order, growth.tally_room.spare, growth.tally_room.buckets)
@@ -136,7 +136,7 @@ def best_cut_in_order(
         for i in range(index(run["start"]), index(run["stop"])):
             copy_tally(room.tallies, size, source.tallies, i)
             room.keys[index(size)], size = rank << 32 | index(source.keys[i]), size + 1
-    cut = best_cut(room.tallies[:size], room.keys[:size], 0, size - 1, bar, group)
+    cut = scan_tallies(room.tallies[:size], room.keys[:size], 0, size - 1, bar, group)
     if cut.last == NO_CUT:
         return cut
     size = n_left = 0
@@ -159,7 +159,7 @@ def best_single_category(
     """One category against the rest. Two categories make one question, about the later of them."""
     best = Cut(bar, NO_CUT, 0.0)
     for r in range(1 if len(runs) == 2 else 0, len(runs)):
-        cut = best_cut(
+        cut = scan_tallies(
             tallies, keys, index(runs[r]["start"]), index(runs[r]["stop"]), best.bar, group
         )
         if cut.last != NO_CUT:

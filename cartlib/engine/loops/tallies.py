@@ -81,29 +81,45 @@ def from_marked_bins(
 ) -> int:
     """The usual way. Bin b is marked by bit b % 64 of word b // 64, and a word likewise."""
     marks, coarse_marks, size = room.marks, room.coarse_marks, 0
-    words = 0  # The first coarse word, if it is the only one: a register is quicker than memory.
+    if n_bins <= 64:  # One word of marks is enough, and a register is quicker than memory.
+        word = 0
+        for i in range(len(members)):
+            word |= 1 << (add_to_bin(index(members[i]), ranks, targets, class_bits, room) & 63)
+        return empty_bins(0, word, size, class_bits, room)
+    words = 0
     for i in range(len(members)):
-        row = index(members[i])
-        b = index(ranks[row])
-        if class_bits:
-            b = index(b << class_bits | class_of(targets, row, class_bits))
-        add_tally(room.bins, b, targets, row)
+        b = add_to_bin(index(members[i]), ranks, targets, class_bits, room)
         marks[b >> 6] |= 1 << (b & 63)
-        if n_bins <= 64 * 64:
+        if n_bins <= 64 * 64:  # One word of coarse marks is enough.
             words |= 1 << (b >> 6 & 63)
         else:
             coarse_marks[b >> 12] |= 1 << (b >> 6 & 63)
-    # Visit the marked bins from the lowest up. x & (x − 1) clears the lowest bit of x.
     for c in range((n_bins + 4095) >> 12):
         words, coarse_marks[c] = words | coarse_marks[c], 0
         while words:
             w, words = index(c << 6 | lowest_bit(words)), words & (words - 1)
-            word, marks[w] = marks[w], 0
-            while word:
-                b, word = w << 6 | lowest_bit(word), word & (word - 1)
-                move_tally(room.tallies, size, room.bins, b)
-                room.keys[index(size)] = b >> class_bits << 32 | b & ((1 << class_bits) - 1)
-                size += 1
+            size, marks[w] = empty_bins(w << 6, marks[w], size, class_bits, room), 0
+    return size
+
+
+@inlined
+def add_to_bin(row: int, ranks: Indices, targets: Tallies, class_bits: int, room: TallyRoom) -> int:
+    """Add a row to the bin of its rank and class. Returns the bin's number."""
+    b = index(ranks[row])
+    if class_bits:
+        b = index(b << class_bits | class_of(targets, row, class_bits))
+    add_tally(room.bins, b, targets, row)
+    return b
+
+
+@inlined
+def empty_bins(first: int, word: int, size: int, class_bits: int, room: TallyRoom) -> int:
+    """Move the bins that a word marks, from bin `first` up, after the `size` tallies so far."""
+    while word:
+        b, word = first | lowest_bit(word), word & (word - 1)  # This clears the lowest bit.
+        move_tally(room.tallies, size, room.bins, b)
+        room.keys[index(size)] = b >> class_bits << 32 | b & ((1 << class_bits) - 1)
+        size += 1
     return size
 
 

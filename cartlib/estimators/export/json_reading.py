@@ -167,7 +167,7 @@ def read_parameters(model: Estimator, written: Record) -> None:
     given = {name: read_value(value) for name, value in written.items()}
     if isinstance(given.get("class_weight"), tuple):
         given["class_weight"] = dict(given["class_weight"])
-    parameters.check(given, model._allowed)
+    parameters.check_values(given, model._allowed)
     model.set_params(**given)
 
 

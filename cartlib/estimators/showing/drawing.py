@@ -23,7 +23,7 @@ def picture_of_levels(view: TreeView, target: str, max_depth: int | None) -> Pic
     stops = [level.stop for level in tree.levels()]
     fitting = [stop for stop in stops if stop <= MAX_NODES]
     shown = (fitting if max_depth is None else stops[: max_depth + 1])[-1]
-    cards, leaves = [node_card(view, t) for t in range(shown)], leaf_counts(tree)
+    cards, leaves = [node_card(view, t) for t in range(shown)], leaves_below(tree)
     for t in map(int, tree.is_inner[:shown].nonzero()[0]):
         if (left := int(tree.left[t])) < shown:
             cards[t].column = view.names[tree.forks.splits.feature[t]]
@@ -41,7 +41,7 @@ def node_card(view: TreeView, t: int) -> Card:
     return Card(rows, weight, view.shares(t))
 
 
-def leaf_counts(tree: ArrayTree) -> np.ndarray:
+def leaves_below(tree: ArrayTree) -> np.ndarray:
     """(nodes,) How many leaves each node's subtree has."""
     counts = np.ones(len(tree.n), dtype=int)
     for level in reversed(list(tree.levels())):

@@ -14,11 +14,11 @@ import pytest
 from sklearn.model_selection import KFold
 
 from cartlib.estimators import ForestClassifier, ForestRegressor, TreeClassifier, TreeRegressor
-from tests.engine.pickles.table import table
 from tests.estimators.export.awkward import case, records
+from tests.estimators.pickles.table import table
 from tests.estimators.test_tables import COLUMNS
 
-STORED = Path(__file__).parents[2] / "engine" / "pickles"
+STORED = Path(__file__).parents[1] / "pickles"
 X, Y, MASS = table()
 
 

@@ -13,9 +13,9 @@ from pytest import approx
 from cartlib import datasets
 from cartlib.estimators import ForestClassifier, ForestRegressor, TreeClassifier, TreeRegressor
 from cartlib.estimators.export import dialects, sql
-from tests.engine.pickles.table import table
 from tests.estimators.export.awkward import case
 from tests.estimators.export.databases import START
+from tests.estimators.pickles.table import table
 
 
 @pytest.fixture(scope="module", params=START)
@@ -67,7 +67,7 @@ def test_hundreds_of_categories_some_of_them_new(sqlite, model):
 
 @pytest.mark.parametrize("name", ["tree", "forest"])
 def test_a_stored_model_keeps_its_answers(sqlite, name):
-    stored = Path(__file__).parents[2] / "engine" / "pickles" / "format_1.pickle.gz"
+    stored = Path(__file__).parents[1] / "pickles" / "format_1.pickle.gz"
     models, gave = pickle.loads(gzip.decompress(stored.read_bytes()))
     assert sqlite.answers(models[name], table()[0]) == gave[name]["predict"]
 

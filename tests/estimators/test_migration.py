@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 from sklearn.base import clone
 
-from cartlib.estimators import TreeClassifier, migration
-from tests.engine.pickles.table import table
+from cartlib.estimators import ForestClassifier, TreeClassifier, forests, migration
+from tests.estimators.pickles.table import table
 
 X, Y, MASS = table()
 
@@ -32,13 +32,16 @@ def test_a_model_of_an_earlier_format_is_whole(version, name):
         assert len(model.rules().splitlines()) == model.get_n_leaves()
         assert model.draw(max_depth=99).alt.count("\n") == 2 * model.get_n_leaves() - 2
         assert model.pruning_path().leaves[-1] == 1
+        assert not hasattr(model, "cv_results_") or model.plot_cv().alt
     assert clone(model).missing == ("surrogates" if version == 1 else "split")
 
 
-def test_a_newer_format_is_refused(monkeypatch):
+@pytest.mark.parametrize("model", [TreeClassifier(), ForestClassifier(2)])
+def test_a_newer_format_is_refused(model, monkeypatch):
     with monkeypatch.context() as newer:
         newer.setattr(migration, "FORMAT", 99)
-        stored = pickle.dumps(TreeClassifier().fit(X, Y))
+        newer.setattr(forests, "pack_batch", lambda _batch: "packed in a newer way")
+        stored = pickle.dumps(model.fit(X, Y))
     with pytest.raises(ValueError, match="newer cartlib"):
         pickle.loads(stored)
 
