@@ -47,7 +47,7 @@ def grade(
         arriving = progress.track(plan.deliveries, description=_("Reading submissions"))
         filings = filing.read_work(course, assignment, arriving, scratch)
         files = [read_marks_file(path) for path in dict.fromkeys(marks_files)]
-        marker = AutoMarker.of(course, assignment)
+        marker = AutoMarker(course, assignment)
         course.store.save(name, plan.sheet.kept if plan.sheet else KeptSheet())
         plan.notes.extend(filter(None, [work.take_in() for work in filings]))
         marked = mark_changed(course, book, marker, withdrawals.students_of(course, book), progress)
@@ -67,7 +67,7 @@ def amend(
         change(book, assignment)
         withdrawals.catch_up(course, book)
         if students := withdrawals.students_of(course, book):
-            mark_changed(course, book, AutoMarker.of(course, assignment), students, progress)
+            mark_changed(course, book, AutoMarker(course, assignment), students, progress)
         return publish(course, assignment, book, [], progress)
 
 

@@ -88,7 +88,7 @@ class Grader(NotebookExporter):
         """Classmates' marks may change too, if this student has typed the same id."""
         with opened(course, name) as book:
             if self.marker is None or self.marker.assignment.name != name:
-                self.marker = AutoMarker.of(course, read_assignment(course, name))
+                self.marker = AutoMarker(course, read_assignment(course, name))
             assignment = self.marker.assignment
             mark_changed(course, book, self.marker, [student], Progress(disable=True))
             facts = facts_of(course, assignment, book)

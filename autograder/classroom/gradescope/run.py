@@ -53,7 +53,7 @@ def bundled_course(root: Path) -> tuple[Course, Assignment]:
 def prepare_image(root: Path) -> None:
     """Fail the image's build, and not each upload, if the image can mark nothing."""
     runtime.fetch()  # Uploads may be marked on another machine, which may lack Landlock.
-    AutoMarker.of(*bundled_course(root))
+    AutoMarker(*bundled_course(root))
 
 
 def write_results(root: Path) -> None:
@@ -91,7 +91,7 @@ def mark_upload(root: Path, scratch: Path) -> dict[str, Any]:
         for name, data in others.items():
             storage.write(folder / name, data)
     try:
-        marker = AutoMarker.of(course, assignment)
+        marker = AutoMarker(course, assignment)
     except Undecided as error:
         return not_graded(str(error))
     notices = [upload_notice(assignment, choice)]

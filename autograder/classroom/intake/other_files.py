@@ -56,7 +56,7 @@ class OtherFiles:
 
     def picked(self, named: Mapping[PurePosixPath, File]) -> dict[str, File]:
         """The files that count, within the limits. The nearest and smallest come first."""
-        picked, room = {}, MAX_BYTES
+        picked, room = dict[str, File](), MAX_BYTES
         for path in sorted(named, key=lambda path: (len(path.parts), named[path].size, path)):
             file = named[path]
             is_work = not (file.fault or file.is_notebook) and named.keys().isdisjoint(path.parents)

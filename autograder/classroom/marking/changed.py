@@ -18,7 +18,7 @@ from autograder.classroom.records import Entry, Result, Submission
 from cartlib.i18n import _
 
 MIN_PER_PROCESS = 4
-"""To start a grading process takes about as long as to mark this many students."""
+"""With fewer students than this for each, more processes save no time."""
 
 
 def mark_changed(
@@ -38,13 +38,13 @@ def mark_changed(
     results = spread(marker.mark, folders, min(cpu_count(), len(folders) // MIN_PER_PROCESS))
     for student, result in progress.track(results, len(folders), description=_("Grading")):
         submission = submissions.pop(student)
-        submission.result = succeeding(submission, result, marker.assignment, book)
+        submission.result = next_result(submission, result, marker.assignment, book)
         course.store.save(name, submission)
     return len(folders)
 
 
-def succeeding(submission: Submission, new: Result, assignment: Assignment, book: Book) -> Result:
-    """The result to store. Each manual mark that it outdates is first flagged in the gradebook.
+def next_result(submission: Submission, new: Result, assignment: Assignment, book: Book) -> Result:
+    """The result to store. Each manual mark that the result outdates is flagged in the gradebook.
 
     The mark itself is never touched, and "Resolve" in the formgrader clears the flag.
     """
@@ -63,13 +63,14 @@ def succeeding(submission: Submission, new: Result, assignment: Assignment, book
 
 
 def is_outdated(part: Part, entry: Entry, old: Result, new: Result) -> bool:
+    """Is a manual mark still flagged, or have its part's points or answer changed since?"""
     is_open = entry.needs_manual_grade and part.key in old.changed
     is_rescaled = entry.manual_score != 0 and old.out_of.get(part.key) not in (None, part.points)
     return is_open or is_rescaled or has_changed(part, old, new)
 
 
 def has_changed(part: Part, old: Result, new: Result) -> bool:
-    """Did the student change the answer? Our reading of it also changes, with the source."""
+    """Did the student change the answer? A new source can also change what we take for one."""
     if part.work_in(old) == part.work_in(new):
         return False
     before, after = old.cells.get(part.notebook, []), new.cells.get(part.notebook, [])

@@ -4,18 +4,16 @@ import errno
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Self
 
 from autograder import exercise_data, storage
 from autograder.classroom.assignment import Assignment, Notebook, Role
 from autograder.classroom.course import Course
 from autograder.classroom.intake.other_files import OtherFiles
 from autograder.classroom.intake.student_notebook import StudentNotebook, internal_fault
-from autograder.classroom.marking.own_tests.marking import OwnTests, Paper
+from autograder.classroom.marking.own_tests.marking import Paper
 from autograder.classroom.marking.own_tests.rehearsal import own_tests
 from autograder.classroom.marking.problems import add_problems
 from autograder.classroom.marking.ruling_cache import RulingCache
@@ -35,44 +33,34 @@ from autograder.judge.worker.values import encode
 from cartlib.i18n import _, set_language
 
 NOT_BY_FIRST = Ruling("failed", None, "", "")
-"""Cached for a first reading that fails, where the ruling rests on the other readings too."""
+"""Cached for a first reading that fails. The real ruling is under the key of all the readings."""
 
 
-@dataclass(frozen=True)
 class AutoMarker:
-    assignment: Assignment
-    language: str
-    seed: int
-    sandbox: Sandbox
-    cases: dict[str, str]
-    """For each exercise, its `cases_digest`."""
-    cache: RulingCache
-    tests: dict[str, OwnTests]
-    """The instructor's own tests, by the notebook's name."""
-    other_files: OtherFiles
-    pools: dict[str, Path]
-    """Where the variants of each kind of problem are."""
-    problems: list[str]
-    """A digest of each pool."""
+    """All that is needed to mark any student's work on an assignment. It can be pickled."""
 
-    @classmethod
-    def of(cls, course: Course, assignment: Assignment) -> Self:
+    def __init__(self, course: Course, assignment: Assignment) -> None:
         """Raises UserError if students' code cannot be run as the course asks."""
-        seed, language = course.settings.seed, course.settings.language
+        self.assignment, self.sandbox = assignment, course.sandbox
+        self.seed, self.language = course.settings.seed, course.settings.language
+        self.cache = RulingCache.of(course, assignment.name)
+        self.other_files = OtherFiles.of(course, assignment)
         names = [name for notebook in assignment.notebooks for name in notebook.exercises]
-        cases = {name: cases_digest(name, seed) for name in names}
+        self.cases = {name: cases_digest(name, self.seed) for name in names}
         with sandbox_explained(course):
-            for name in names[:1]:
-                runner.run(Code(), exercise_data.bank(name), course.sandbox)
-            tests = own_tests(course, assignment)
+            if names:
+                runner.run(Code(), exercise_data.bank(names[0]), course.sandbox)
+            self.tests = own_tests(course, assignment)
         kinds = [part.kind for part in assignment.parts if part.role == Role.PROBLEM]
-        pools = {kind: pool_file(course, assignment.name, kind) for kind in kinds}
-        problems = [storage.digest(read_pool(path).questions) for path in pools.values()]
-        sandbox, cache = course.sandbox, RulingCache.of(course, assignment.name)
-        others = OtherFiles.of(course, assignment)
-        return cls(
-            assignment, language, seed, sandbox, cases, cache, tests, others, pools, problems
+        self.pools = {kind: pool_file(course, assignment.name, kind) for kind in kinds}
+        self.rules = storage.digest(
+            [self.cases, self.sandbox, code_digest()],
+            [[part.cell, part.question, part.model] for part in assignment.parts],
+            [notebook.given_texts for notebook in assignment.notebooks],
+            [own.digest for own in self.tests.values()],
+            [read_pool(path).questions for path in self.pools.values()],
         )
+        """A digest of all that a result depends on, except the student's files."""
 
     def digest(self, folder: Path) -> str:
         """A digest of a student's files, and of all else that their result depends on."""
@@ -81,15 +69,6 @@ class AutoMarker:
         others = self.other_files.in_folder(folder)
         contents += [path.read_bytes() for path in others.values()]
         return storage.digest(*contents, list(others), self.rules)
-
-    @cached_property
-    def rules(self) -> str:
-        given = [notebook.given_texts for notebook in self.assignment.notebooks]
-        parts = [[part.cell, part.question, part.model] for part in self.assignment.parts]
-        tests = [own.digest for own in self.tests.values()]
-        return storage.digest(
-            self.cases, self.sandbox, parts, given, tests, self.problems, code_digest()
-        )
 
     def mark(self, folder: Path) -> Result:
         """Mark a student's folder. No content makes this raise, so it stops no other student."""
@@ -104,9 +83,8 @@ class AutoMarker:
                     text = _(
                         "{name}.ipynb was not handed in. Ask for it, or mark its parts by hand."
                     )
-                    result.waiting |= {
-                        p.key: text.format(name=notebook.name) for p in notebook.parts
-                    }
+                    keys = [part.key for part in notebook.parts]
+                    result.waiting |= dict.fromkeys(keys, text.format(name=notebook.name))
         except Undecided as error:
             return Result("", str(error))  # A result with no digest is tried again.
         except Exception as error:
@@ -162,8 +140,8 @@ class AutoMarker:
             return self.key(name, [*first, *found], [] if first else near_names)
 
         on_first = self.cache.get(first_key)
-        if ruling := self.cache.get(whole_key()) if on_first == NOT_BY_FIRST else on_first:
-            return ruling
+        if cached := (self.cache.get(whole_key()) if on_first == NOT_BY_FIRST else on_first):
+            return cached
         verdict = judge(program, public, exercise_data.bank(name, self.seed), self.sandbox)
         html = Report.of(verdict)._repr_html_()
         ruling = Ruling(verdict.status, verdict.mistake, verdict.explanation, html)

@@ -34,7 +34,7 @@ def spread(
     pickled = pickle.dumps(function)
     pool = ProcessPoolExecutor(cores, multiprocessing.get_context(START_METHOD), follow_parent)
     try:
-        names = {pool.submit(work, pickled, task): name for name, task in tasks.items()}
+        names = {pool.submit(do_task, pickled, task): name for name, task in tasks.items()}
         for future in as_completed(names):
             yield names.pop(future), future.result()
     except BrokenProcessPool as error:
@@ -44,7 +44,7 @@ def spread(
         pool.shutdown(cancel_futures=True)
 
 
-def work(pickled: bytes, task: object) -> Any:
+def do_task(pickled: bytes, task: object) -> Any:
     return unpickled(pickled)(task)
 
 

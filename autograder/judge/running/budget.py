@@ -17,11 +17,11 @@ class Budget:
     left: dict[str, float] = field(default_factory=dict)
     """The seconds that each part, once it has begun, may still take."""
     runs: dict[str, Any] = field(default_factory=dict)
-    """By job. Within a budget no job is run twice."""
+    """The run of each job so far, by the job's JSON. Within a budget no job is run twice."""
 
     @contextmanager
     def spending(self, part: str) -> Iterator[float]:
-        """The deadline for a run, whose time is then taken from the part's."""
+        """The deadline for a run, whose time is then taken from the part's share."""
         start = time.monotonic()
         left = self.left.setdefault(part, SHARE * (self.end - start))
         try:

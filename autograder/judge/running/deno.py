@@ -86,7 +86,7 @@ class Deno(psutil.Popen):
 
 @contextmanager
 def worker_for(job: Job) -> Iterator[Worker]:
-    """This process's Deno, started on a job. Unless the job leaves it clean, it is then ended."""
+    """Deno, started on a job. Deno is kept for the next job only if this job leaves it clean."""
     sent = {"/job": job.as_input(SCRATCH, SCRATCH)}
     for path in job.files.rglob("*") if job.files else ():
         if job.files and path.is_file() and path.suffix != ".pyc":
@@ -108,4 +108,5 @@ def worker_for(job: Job) -> Iterator[Worker]:
 
 @cache
 def running_deno(_owner: int) -> Deno:
+    """The Deno of the process with this id. A fork must not share its parent's."""
     return Deno(runtime.fetch())

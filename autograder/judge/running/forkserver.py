@@ -1,9 +1,11 @@
 """A process that loads the worker's program once, and forks a worker for each job.
 
-It is run as a script and never sees a job, so a worker inherits neither answers nor another's
-code. Only Linux uses it. Its arguments are the program's zip, and more modules to load. Each line
-that it reads names a job's folder, and it replies with the worker's id. It writes a dot when the
-worker ends, which wakes the judge.
+This script, for Linux only, never sees a job, so a worker inherits neither answers nor another
+student's code. Its arguments are the program's zip, and more modules to load. For each job:
+
+1. The judge writes a line that names the job's folder, and gets the worker's id.
+2. If the worker ends, the judge gets a dot, which wakes the judge early.
+3. The judge writes any line, and gets a blank line once the worker is gone.
 """
 
 import gc
@@ -15,7 +17,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 
-def work(folder: str, program: Callable[[], None]) -> None:
+def become_worker(folder: str, program: Callable[[], None]) -> None:
     """Become what `python worker.zip <job >>results 2>&1` would be in this folder."""
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -44,7 +46,7 @@ def main(archive: str, *modules: str) -> None:
     while line := sys.stdin.readline():
         worker = os.fork()
         if worker == 0:
-            work(os.fsdecode(bytes.fromhex(line)), program.main)
+            become_worker(os.fsdecode(bytes.fromhex(line)), program.main)
         try:
             os.write(1, b"%d\n" % worker)  # This fails if the judge has just gone.
             sys.stdin.readline()  # The job is over, or the judge is gone.

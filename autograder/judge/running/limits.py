@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import psutil
 
@@ -56,7 +56,11 @@ class Worker(NamedTuple):
 
 @dataclass
 class Supervisor:
+    """Reads a worker's results as they come, and tells when the worker must be stopped."""
+
     worker: Worker
+    results: BinaryIO
+    """The worker's results, open for reading."""
     deadline: float = math.inf
     written: bytes = b""
     lines: int = 0
@@ -107,11 +111,9 @@ class Supervisor:
 
     def read(self) -> int:
         """Take in the new part of the results, and return how many lines there are."""
-        path, known = self.worker.folder / "results", len(self.written)
-        if (size := min(path.stat().st_size, MAX_OUTPUT)) > known:
-            with path.open("rb", buffering=0) as results:
-                results.seek(known)
-                self.written += results.read(size - known)
+        size = min(os.fstat(self.results.fileno()).st_size, MAX_OUTPUT)
+        if size > len(self.written):
+            self.written += self.results.read(size - len(self.written))
             _errors, ready, rest = self.written.partition(READY.encode())
             self.lines = rest.count(b"\n") if ready else 0
         return self.lines

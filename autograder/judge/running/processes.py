@@ -83,9 +83,9 @@ def spawned(folder: Path) -> Iterator[Worker]:
 def forked(folder: Path, preload: tuple[str, ...]) -> Iterator[Worker]:
     server = forkserver(os.getpid(), preload)
     try:
-        process = psutil.Process(int(ask(server, os.fsencode(folder).hex())))
+        process = psutil.Process(int(ask_forkserver(server, os.fsencode(folder).hex())))
         yield Worker(process, folder, pause=partial(select.select, [server.stdout], [], []))
-        ask(server, "end the worker")
+        ask_forkserver(server, "end the worker")
     except BaseException:  # Such as an interrupt. The forkserver ends its worker as it goes.
         forkserver.cache_clear()
         server.communicate()
@@ -94,7 +94,7 @@ def forked(folder: Path, preload: tuple[str, ...]) -> Iterator[Worker]:
 
 @cache
 def forkserver(_owner: int, preload: tuple[str, ...]) -> Any:
-    """This process's forkserver. It ends when its input closes, as it does however we end."""
+    """The forkserver of the process with this id. Its input closes when that process ends."""
     script = Path(__file__).with_name("forkserver.py")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     with TemporaryDirectory(prefix="cartlib-") as folder:
@@ -104,7 +104,7 @@ def forkserver(_owner: int, preload: tuple[str, ...]) -> Any:
     return server
 
 
-def ask(server: Any, request: str) -> bytes:
+def ask_forkserver(server: Any, request: str) -> bytes:
     with suppress(BrokenPipeError):
         server.stdin.write(f"{request}\n".encode())
     if reply := server.stdout.readline():

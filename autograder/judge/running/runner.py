@@ -40,7 +40,7 @@ class Outcome(NamedTuple):
     """The step's CPU time or, if it mostly waited, a fifth of its time by the clock."""
 
 
-class Run(NamedTuple):
+class JobRun(NamedTuple):
     """A worker's results for one job."""
 
     outcomes: list[Outcome]
@@ -91,10 +91,10 @@ def textbook_for(code: Code, bank: Bank) -> dict[str, str]:
     return {name: text for name, text in earlier.items() if name in named}
 
 
-def run_steps(job: Job, steps: Sequence[Step]) -> Run:
+def run_steps(job: Job, steps: Sequence[Step]) -> JobRun:
     """A job's run, with an outcome for every step.
 
-    A step that never ends fails, with the rest of its cell, and the others run again without it.
+    A step that never ends fails, with the rest of its cell, and the other steps are run again.
     """
     stuck: dict[int, Outcome] = {}
     for _try in range(MAX_STUCK + 1):
@@ -110,7 +110,7 @@ def run_steps(job: Job, steps: Sequence[Step]) -> Run:
 
 
 def lost_with(steps: Sequence[Step], stuck: int) -> list[int]:
-    """The place of a stuck step, and of the steps that follow it or belong to the same test."""
+    """The places of a stuck step, and of the rest of its cell or test."""
     lost = [stuck]
     for place, step in enumerate(steps[stuck + 1 :], stuck + 1):
         is_same_test = step.is_test and steps[stuck].is_test and step.cell == steps[stuck].cell
@@ -119,7 +119,8 @@ def lost_with(steps: Sequence[Step], stuck: int) -> list[int]:
     return lost
 
 
-def run_in_budget(job: Job) -> Run:
+def run_in_budget(job: Job) -> JobRun:
+    """Run a job within the time that is left for the submission, if that is limited."""
     if (budget := BUDGET.get()) is None:
         return run_patiently(job)
     key = json.dumps([job.as_data(), job.step_seconds])
@@ -132,8 +133,8 @@ def run_in_budget(job: Job) -> Run:
     return budget.runs[key]
 
 
-def run_patiently(job: Job) -> Run:
-    """The clock can stop a worker that has done nothing wrong, so it gets a second try."""
+def run_patiently(job: Job) -> JobRun:
+    """The clock can stop a worker that has done nothing wrong, so such a job gets a second try."""
     done = run_once(job)
     if done.stopped in (ASLEEP, STARVED):
         done = run_once(job)
@@ -143,9 +144,9 @@ def run_patiently(job: Job) -> Run:
     return done._replace(stopped=TIMEOUT) if done.stopped == ASLEEP else done
 
 
-def run_once(job: Job) -> Run:
+def run_once(job: Job) -> JobRun:
     if time.monotonic() > job.deadline:
-        return Run([], [], LATE)
+        return JobRun([], [], LATE)
     # A line without the token, as a student's code may write, is no outcome.
     token = secrets.token_hex(8)
     lines, stopped = execute(replace(job, token=token))
@@ -153,7 +154,7 @@ def run_once(job: Job) -> Run:
     with suppress(Exception):  # Whatever cannot be read was cut short or written by the student.
         for line in lines[: len(job.steps)]:
             outcomes.append(read_outcome(line.partition(token.encode())[2]))
-    return Run(outcomes, lines[len(job.steps) :], stopped or CRASH)
+    return JobRun(outcomes, lines[len(job.steps) :], stopped or CRASH)
 
 
 def execute(job: Job) -> tuple[list[bytes], str | None]:
@@ -167,8 +168,8 @@ def execute(job: Job) -> tuple[list[bytes], str | None]:
         from autograder.judge.running import deno  # A handout lacks the packages that fetch Deno.
 
         worker_for = deno.worker_for
-    with worker_for(job) as worker:
-        supervisor = Supervisor(worker, job.deadline)
+    with worker_for(job) as worker, (worker.folder / "results").open("rb", buffering=0) as file:
+        supervisor = Supervisor(worker, file, job.deadline)
         if cause := supervisor.see_through(job.stages()):
             with suppress(psutil.NoSuchProcess):
                 worker.process.kill()

@@ -37,8 +37,7 @@ class Unsupported(LeftToMarker):
 
 
 def lack_behind(raised: Raised) -> str:
-    """The feature that the sandbox lacks, if this error shows any, in our words and not the
-    student's."""
+    """The missing feature that an error shows, if any. No text of the student's is returned."""
     error = f"{raised.kind}: {raised.message}"
     if (found := MISSING_MODULE.search(error)) and is_installed(found[1]):
         return found[1]
@@ -48,7 +47,7 @@ def lack_behind(raised: Raised) -> str:
 
 
 def is_installed(module: str) -> bool:
-    """Would the import have worked in the other sandbox? Otherwise it is a slip."""
+    """Would the import have worked in the other sandbox? Otherwise the student made a slip."""
     is_ours = module in ("cartlib", "autograder", "my_cartlib", "numpy", "__main__")
     return not is_ours and (module in sys.modules or find_spec(module) is not None)
 

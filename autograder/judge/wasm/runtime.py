@@ -1,4 +1,4 @@
-"""Fetching the sandbox's runtime, once. The usual clients ask by name, so a mirror works."""
+"""Fetching the sandbox's runtime, once. pip and Deno do the fetching, so mirrors work."""
 
 import os
 import shutil
@@ -48,7 +48,7 @@ def fetch() -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
             if not folder.exists():  # Another process may have been fetching the runtime.
-                build(draft := folder.with_suffix(".partial"))
+                build_runtime(draft := folder.with_suffix(".partial"))
                 draft.rename(folder)
     return folder
 
@@ -59,7 +59,7 @@ def version() -> str:
     return sha256(b"".join(parts)).hexdigest()[:16]
 
 
-def build(folder: Path) -> None:
+def build_runtime(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     steps = (add_deno, add_pyodide, add_numpy, add_snapshot)
@@ -109,8 +109,8 @@ def add_snapshot(folder: Path, downloads: Path) -> None:
 def deno_call(runtime: Path, scratch: Path, *arguments: str) -> dict[str, Any]:
     """How to run `start.mjs`, as the arguments of `Popen`.
 
-    A script needs no permission for `localStorage` and the like. They are kept in the scratch
-    folder, so that they count against its limit and carry nothing to the next worker.
+    A script needs no permission for `localStorage` and the like. Such stores are kept in the
+    scratch folder, so that they count against its limit and carry nothing to the next worker.
     """
     places = dict.fromkeys(["DENO_DIR", "HOME", "TMPDIR", "TMP", "TEMP"], str(scratch))
     system = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}

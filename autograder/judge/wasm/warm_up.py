@@ -1,4 +1,4 @@
-"""Runs once inside Pyodide. Every worker starts from a snapshot of what it leaves in memory."""
+"""Runs once inside Pyodide. Every worker starts from a snapshot of the memory after that."""
 
 import importlib
 import sys

@@ -33,7 +33,7 @@ class Forbidden(ImportError):
 
 @dataclass(frozen=True)
 class Call:
-    """The outcome of a call."""
+    """What a function did on one case."""
 
     answer: Any
     printed: bool = False
@@ -80,7 +80,7 @@ def call(
                 answer = [answer, *others, again]
     except BaseException as error:
         return Call(describe(error, files or {}))
-    changed = (k for k, encoded in enumerate(inputs) if has_changed(encoded, arguments[k]))
+    changed = (k for k, encoded in enumerate(inputs) if is_altered(encoded, arguments[k]))
     return Call(answer, sink.used, next(changed, None))
 
 
@@ -101,11 +101,8 @@ def quietly(sink: Any) -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-def has_changed(encoded: Any, argument: Any) -> bool:
-    """Has the argument changed since it was passed?
-
-    A generator may move on, and a Node is frozen.
-    """
+def is_altered(encoded: Any, argument: Any) -> bool:
+    """Has a call changed its argument? A random generator may move on, and a Node is frozen."""
     if isinstance(encoded, dict) and encoded.keys() & {"generator", "function", "Node"}:
         return False
     try:

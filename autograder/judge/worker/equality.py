@@ -8,13 +8,12 @@ import numpy as np
 
 GUARD = "_cartlib_guard"
 MAX_ITEMS = 100
-"""How much of a container is looked at. A test may compare large ones in a loop."""
+"""How many items of a container are looked at. A test may compare large containers in a loop."""
 HONEST = ("builtins", "numpy", "pandas", "scipy")
 
 
 def guard(value: Any) -> Any:
-    """The value itself, unless it or one of its items claims to equal an object that it has never
-    seen."""
+    """Return the value, or raise if the value or one of its items claims to equal a new object."""
     found = [value]
     for item in found:
         if isinstance(item, dict):

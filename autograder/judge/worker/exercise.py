@@ -19,14 +19,14 @@ from autograder.judge.worker.notebook import ANNOTATIONS, ImitationNotebook
 from autograder.judge.worker.values import Raised, encode
 
 PACKAGES = ("numpy", "pandas", "dateutil", "pytz", "tzdata", "six")
-"""What an exercise may import besides the standard library: NumPy, pandas, and pandas' needs."""
+"""What an exercise may import besides the standard library: NumPy, pandas and its needs."""
 TEXTBOOK = [module for name, module in sys.modules.items() if name.startswith("cartlib.textbook.")]
 TEXTBOOK_USERS = [vars(module) for module in (cartlib, case_functions, *TEXTBOOK)]
 """The namespaces that may hold a textbook function."""
 
 
 class Gate(MetaPathFinder):
-    """Refuses other imports. Every part of cartlib that students may use is loaded by now."""
+    """Refuses imports beyond PACKAGES. All of cartlib that students may use is loaded by now."""
 
     def find_spec(self, name: str, *_where: Any, **_target: Any) -> ModuleSpec | None:
         top = name.partition(".")[0]
@@ -41,8 +41,8 @@ class Unpickler(pickle.Unpickler):
         return getattr(sys.modules["my_cartlib"], name)
 
 
-def set_up(task: Mapping[str, Any]) -> ImitationNotebook:
-    """Annotations are left unread, so that an unknown name in one does no harm."""
+def exercise_notebook(task: Mapping[str, Any]) -> ImitationNotebook:
+    """Annotations are left unread, so that an unknown name in an annotation does no harm."""
     fill_in_textbook(task["textbook"])
     provide_own_package(task["package"])
     provide_blank_drawing()
@@ -89,7 +89,7 @@ def provide_blank_drawing() -> None:
 
 
 def load_snapshot(snapshot: Mapping[str, Any], notebook: ImitationNotebook) -> bool:
-    """Take on a kernel's objects. False if they need something that is not to be had here."""
+    """Load a kernel's objects. Returns False if they need something that a worker lacks."""
     try:
         notebook.namespace |= Unpickler(io.BytesIO(b64decode(snapshot["pickled"]))).load()
     except Exception:

@@ -1,6 +1,6 @@
 """Confining the current process on Linux, for good, with no set-up and no root.
 
-Landlock decides which files it may open, and a seccomp filter which system calls it may make. Both
+Landlock decides which files the process may open, and a seccomp filter which system calls. Both
 are allow-lists: anything that nobody thought of is refused.
 """
 
@@ -55,8 +55,10 @@ def limit(seconds: float, memory: int, output: int) -> None:
 
 
 def confine(packages: tuple[str, ...] | None, scratch: str, files: str) -> None:
-    """From now on, write only in the scratch folder, and read only there, in Python's own files, in
-    `files` and in these packages. None stands for all installed packages."""
+    """From now on, this process may write only in the scratch folder.
+
+    It may also read Python's own files, `files` and the packages. None stands for all packages.
+    """
     rules = file_rules(packages).allow_read_write(scratch)
     if files:
         rules.allow_read(files)
@@ -121,7 +123,7 @@ def readable(packages: Iterable[str]) -> Iterator[Path]:
 
 
 def installed() -> Iterator[Path]:
-    """Every installed package but ours, which hold the answers, and the files that they need."""
+    """The installed packages and their system files. Our packages hold answers, so are left out."""
     for folder in [*site.getsitepackages(), site.getusersitepackages()]:
         found = Path(folder).glob("*")
         yield from (path for path in found if not path.name.startswith(("cartlib", "autograder")))

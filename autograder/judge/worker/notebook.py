@@ -102,19 +102,19 @@ class ImitationNotebook:
                 value = eval(compile(ast.Expression(node.value), file, "eval"), self.namespace)
                 if value is not None:
                     vars(builtins)["_"] = value
-                return {"shown": shown(value)} if step["is_test"] else {}
+                return {"shown": short_repr(value)} if step["is_test"] else {}
             code = compile(ast.Module([node], []), file, "exec", self.flags, dont_inherit=True)
             self.flags |= code.co_flags & ANNOTATIONS
             exec(code, self.namespace)
         return {}
 
     def cause_of(self, raised: Raised) -> Raised:
-        """For a name that is missing because its statement failed, why that statement failed."""
+        """For a name that is missing because its statement failed, the error of that statement."""
         return self.failures.get(raised.name, raised) if raised.kind == "NameError" else raised
 
 
-def shown(value: Any) -> str:
-    """How a cell shows its last value, if that is short enough to be a number."""
+def short_repr(value: Any) -> str:
+    """How a cell shows its last value, if the text is short enough to be a number."""
     with suppress(Exception):
         if len(text := repr(value)) < MAX_MESSAGE:
             return text

@@ -13,7 +13,7 @@ RECURSION_LIMIT = 3000
 """The limit in an IPython kernel that has loaded its completer, Jedi. Without Jedi it is lower."""
 
 
-def set_up(scratch: str, files: str) -> ImitationNotebook:
+def kernel_notebook(scratch: str, files: str) -> ImitationNotebook:
     """The notebook lies in the scratch folder, and its cartlib is the handout's, in `files`."""
 
     def unavailable(*_arguments: Any, **_options: Any) -> None:

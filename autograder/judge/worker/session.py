@@ -1,7 +1,7 @@
 """One job: statements that run as in a notebook and then, for an exercise, calls on its cases.
 
 An exercise's job has inputs, and never the right answers. In the other kind of job the instructor's
-tests share this process with the student's code, so whoever starts one must show the student
+tests share this process with the student's code, so the judge must show the student
 nothing from a run that holds hidden tests.
 """
 
@@ -20,7 +20,10 @@ from autograder.judge.worker.values import READY
 def perform(job: dict[str, Any], write: Callable[[str], None]) -> None:
     """Write a line when ready, then a line as each step ends, and then a line for each case."""
     task = job["exercise"]
-    notebook = exercise.set_up(task) if task else own_tests.set_up(job["scratch"], job["files"])
+    if task:
+        notebook = exercise.exercise_notebook(task)
+    else:
+        notebook = own_tests.kernel_notebook(job["scratch"], job["files"])
     sys.dont_write_bytecode = True
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002 - even code that uses the global generator gets one verdict

@@ -152,7 +152,7 @@ def _plain(value: Any, budget: Iterator[int]) -> Any:
 def plain_record(value: Any, kind: type, budget: Iterator[int]) -> Any:
     held = fields_of(kind)(value)
     parts = [_plain(part, budget) for part in held]
-    record = value if type(value) is kind and all(map(is_, parts, held)) else kind(*parts)
+    record: Any = value if type(value) is kind and all(map(is_, parts, held)) else kind(*parts)
     return record if is_sound(record) else Opaque(type(value).__name__)
 
 

@@ -14,7 +14,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from autograder.classroom.marking.own_tests import slots as row
-from autograder.classroom.marking.own_tests.slots import cell_code, code_in, names_made, names_read
+from autograder.classroom.marking.own_tests.slots import (
+    cell_code,
+    names_made,
+    names_read,
+    statements_of_cells,
+)
 from autograder.judge.reading.flow import Flow
 from autograder.judge.reading.statements import CodeStatement, Names, StatementKind
 from autograder.judge.running.jobs import Step
@@ -46,13 +51,13 @@ class Scripts:
 
     def __init__(self, slots: row.Slots, cells: Iterable[SavedCell]) -> None:
         self.slots, self.placed = slots, row.Placement(cells, slots)
-        self.code = code_in(self.placed.cells)
+        self.code = statements_of_cells(self.placed.cells)
         self.written = names_made(s for s in self.code if s.kind != StatementKind.BLANK)
         self.helpers = defaultdict[str, list[CodeStatement]](list)
         """The statements that make each name, except in the answer that is asked to make it."""
         asked = {text: slots[k].asked for k, tries in self.placed.tries.items() for text in tries}
         for text in dict.fromkeys(self.placed.cells):
-            for statement in self.without_blanks(code_in([text])):
+            for statement in self.without_blanks(statements_of_cells([text])):
                 for name in (statement.binds | statement.changes) - asked.get(text, Names()):
                     self.helpers[name].append(statement)
 
@@ -94,7 +99,7 @@ class Scripts:
     def answer(self, place: int, definition: int) -> list[str]:
         """Only functions get several tries: with values, a student could list a quiz's choices."""
         cells, asked = self.placed.answers.get(place, []), self.slots[place].asked
-        tried = code_in(self.placed.tries.get(place, []))
+        tried = statements_of_cells(self.placed.tries.get(place, []))
         tries = [s for s in tried if s.kind == StatementKind.DEFINITION and s.binds & asked]
         if len(tries) > len(names_made(tries)) and 0 < definition <= len(tries):
             return [*cells, tries[-definition].text]
@@ -146,7 +151,9 @@ class Scripts:
         is_there = (test, None) in self.placed.in_order
         ways = [way for way in WAYS if is_there or not way.is_as_handed_in]
         subjects = self.slots[test].subjects
-        answers = code_in(text for k in subjects for text in self.placed.answers.get(k, []))
+        answers = statements_of_cells(
+            text for k in subjects for text in self.placed.answers.get(k, [])
+        )
         used = row.names_behind(names_read(answers), self.code)
         exercises = [
             k for k, slot in enumerate(self.slots) if slot.is_exercise and slot.asked & used

@@ -184,7 +184,7 @@ def cell_code(text: str) -> tuple[CodeStatement, ...]:
     return *statements(text), CodeStatement(StatementKind.BROKEN, python)
 
 
-def code_in(cells: Iterable[str]) -> list[CodeStatement]:
+def statements_of_cells(cells: Iterable[str]) -> list[CodeStatement]:
     return [statement for text in cells for statement in statements(text)]
 
 
