@@ -6,6 +6,7 @@ An instructor's own tests run with these files, as in nbgrader. Nothing else use
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Self
 
@@ -14,6 +15,8 @@ from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
 from autograder.classroom.intake.download import contents_of, files_in_folder
 from autograder.classroom.platforms.platform import TIMESTAMP, File, Platform
+from autograder.judge.reading.cells import imports_in
+from autograder.judge.running.shortfalls import is_installed
 
 MAX_BYTES, MAX_FILES = 50 * 2**20, 1000
 MAX_NAME_BYTES = 200
@@ -29,24 +32,33 @@ class OtherFiles:
     """The instructor's folder, whose files take the place of a student's."""
     editable: Sequence[str]
     """The instructor's files that a student may replace: nbgrader's `exclude_overwriting`."""
-    are_used: bool
+    code: Sequence[str]
+    """The instructor's code cells, if there are own tests. Otherwise no file counts."""
 
     @classmethod
     def of(cls, course: Course, assignment: Assignment) -> Self:
         editable = course.config.Autograde.get("exclude_overwriting", {}).get(assignment.name, [])
-        are_used = any(notebook.has_own_tests for notebook in assignment.notebooks)
-        return cls(course.folder("source", assignment.name), editable, are_used)
+        tested = [notebook for notebook in assignment.notebooks if notebook.has_own_tests]
+        cells = [cell for notebook in tested for cell in notebook.source]
+        code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
+        return cls(course.folder("source", assignment.name), editable, code)
+
+    @cached_property
+    def libraries(self) -> set[str]:
+        """The installed packages that the instructor's code imports."""
+        names = {full.partition(".")[0] for cell in self.code for _name, full in imports_in(cell)}
+        return {name for name in names if is_installed(name) and not (self.source / name).is_dir()}
 
     def in_folder(self, folder: Path) -> dict[str, Path]:
         """The files that count in a student's folder under submitted/, by name."""
-        files = files_in_folder(folder) if self.are_used else []
+        files = files_in_folder(folder) if self.code else []
         picked = self.picked({file.name: file for file in files})
         return {name: file.path for name, file in picked.items()}
 
     def beside(self, notebook: File, files: list[File], platform: Platform) -> dict[str, bytes]:
         """The contents of the files that count. `files` has both the zips and the files in them."""
         home, named = platform.own_paths(notebook)[0].parent, {}
-        for file in files if self.are_used else []:
+        for file in files if self.code else []:
             for rank, path in enumerate(platform.own_paths(file)):
                 if home in path.parents and not (rank and path.relative_to(home) in named):
                     named[path.relative_to(home)] = file
@@ -68,8 +80,11 @@ class OtherFiles:
         """Can a file lie here, and take the place of nothing of ours or of the instructor's?"""
         if str(path) in self.editable:
             return True
-        top, parts = path.parts[0].lower(), path.parts
-        if top.partition(".")[0] in OUR_NAMES or top == TIMESTAMP or top.endswith(".ipynb"):
+        parts, is_module = path.parts, path.suffix in MODULE_SUFFIXES
+        top, package = parts[0].lower(), parts[0].partition(".")[0]
+        if package.lower() in OUR_NAMES or top == TIMESTAMP or top.endswith(".ipynb"):
+            return False
+        if is_module and package in self.libraries:
             return False
         if os.name == "nt" and any(storage.harmless(part) != part for part in parts):
             return False
@@ -77,6 +92,7 @@ class OtherFiles:
             return False
         place = self.source / storage.on_disk(str(path))
         folders = place.parents[: len(parts) - 1]
-        modules = [*folders, place] if path.suffix in MODULE_SUFFIXES else folders
+        # Python prefers a package or a compiled module to the instructor's .py of that name.
+        modules = [*folders, place] if is_module else []
         twins = [each.parent / f"{each.name.partition('.')[0]}.py" for each in modules]
         return not (place.exists() or any(map(Path.is_file, [*folders, *twins])))

@@ -47,7 +47,7 @@ def lack_behind(raised: Raised) -> str:
 
 
 def is_installed(module: str) -> bool:
-    """Would the import have worked in the other sandbox? Otherwise the student made a slip."""
+    """Does our own Python have this module, which a worker does not start with?"""
     is_ours = module in ("cartlib", "autograder", "my_cartlib", "numpy", "__main__")
     return not is_ours and (module in sys.modules or find_spec(module) is not None)
 

@@ -68,18 +68,15 @@ class Paper:
         placed, own = self.scripts.placed, [s for s in self.scripts.script(Way()) if s.is_students]
         for answer, slot in enumerate(self.slots):
             if slot.is_answer and slot.part and not (slot.part.is_manual or slot.is_exercise):
-                places = [
-                    k for k, s in enumerate(self.slots) if k == answer or answer in s.subjects
-                ]
-                used = {step.statement for step in own if step.cell in places}
+                tests = [k for k, test in enumerate(self.slots) if answer in test.subjects]
+                used = {step.statement for step in own if step.cell in [answer, *tests]}
                 helpers = [text for text in placed.cells if used & set(statements(text))]
                 cells = dict.fromkeys([*helpers, *placed.tries.get(answer, [])])
                 self.result.answers[slot.part.title] = clipped("\n\n\n".join(cells))
-        modules = [
-            p.read_text("utf-8", "replace") for p in self.files.values() if p.suffix == ".py"
-        ]
+        paths = [path for path in self.files.values() if path.suffix == ".py"]
+        code = placed.cells + [path.read_text("utf-8", "replace") for path in paths]
         given = "\n".join(slot.given for slot in self.slots if slot.is_code)
-        meddling = (m[0] for text in [*placed.cells, *modules] for m in MEDDLING.finditer(text))
+        meddling = (m[0] for text in code for m in MEDDLING.finditer(text))
         if suspect := next((text for text in meddling if text not in given), None):
             text = _("The code has `{text}`, which can interfere with tests. Read it.")
             self.result.concerns.append(text.format(text=suspect))
@@ -178,10 +175,10 @@ class Paper:
             parts = [_("It passes the tests that you were given, but fails a hidden one.")]
         else:
             parts = [_("A hidden test failed.")]
-        if own := [
-            (s, error) for s, error in run.errors if s.is_students and s.cell in slot.subjects
-        ]:
-            parts += [_("Before that, this failed:"), error_report(*own[0])]
+        for step, error in run.errors:
+            if step.is_students and step.cell in slot.subjects:
+                parts += [_("Before that, this failed:"), error_report(step, error)]
+                break
         return "failed", "\n\n".join(parts)
 
     def run(self, way: Way, part: Part) -> ScriptRun:
@@ -190,9 +187,8 @@ class Paper:
             job, steps = self.tests.job, self.scripts.script(way)
             seconds = self.tests.patience if way == AS_HANDED_IN else job.step_seconds
             job = replace(job, name=part.title, step_seconds=seconds, handed_in=self.files)
-            same = [
-                r for r in self.runs.values() if (r.steps, r.job.step_seconds) == (steps, seconds)
-            ]
+            same = [run for run in self.runs.values() if run.steps == steps]
+            same = [run for run in same if run.job.step_seconds == seconds]
             self.runs[way] = same[0] if same else ScriptRun(job, steps)
         return self.runs[way]
 

@@ -13,11 +13,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from autograder.classroom.marking.own_tests import slots as row
 from autograder.classroom.marking.own_tests.slots import (
+    Placement,
+    Slots,
     cell_code,
+    names_behind,
     names_made,
     names_read,
+    reachable,
     statements_of_cells,
 )
 from autograder.judge.reading.flow import Flow
@@ -49,8 +52,8 @@ WAYS = [Way(), AS_HANDED_IN, *(Way(definition=k + 1) for k in range(MAX_TRIES))]
 class Scripts:
     """The scripts that can be made of one student's notebook."""
 
-    def __init__(self, slots: row.Slots, cells: Iterable[SavedCell]) -> None:
-        self.slots, self.placed = slots, row.Placement(cells, slots)
+    def __init__(self, slots: Slots, cells: Iterable[SavedCell]) -> None:
+        self.slots, self.placed = slots, Placement(cells, slots)
         self.code = statements_of_cells(self.placed.cells)
         self.written = names_made(s for s in self.code if s.kind != StatementKind.BLANK)
         self.helpers = defaultdict[str, list[CodeStatement]](list)
@@ -116,7 +119,7 @@ class Scripts:
 
         def add(step: Step) -> None:
             statement = step.statement
-            for name in sorted(row.reachable(statement.reads, sources) - statement.binds):
+            for name in sorted(reachable(statement.reads, sources) - statement.binds):
                 if name not in sources and name in self.helpers:
                     sources[name] = Names()
                     for helper in self.helpers[name]:
@@ -151,13 +154,9 @@ class Scripts:
         is_there = (test, None) in self.placed.in_order
         ways = [way for way in WAYS if is_there or not way.is_as_handed_in]
         subjects = self.slots[test].subjects
-        answers = statements_of_cells(
-            text for k in subjects for text in self.placed.answers.get(k, [])
-        )
-        used = row.names_behind(names_read(answers), self.code)
-        exercises = [
-            k for k, slot in enumerate(self.slots) if slot.is_exercise and slot.asked & used
-        ]
+        answers = [text for k in subjects for text in self.placed.answers.get(k, [])]
+        used = names_behind(names_read(statements_of_cells(answers)), self.code)
+        exercises = [k for k, s in enumerate(self.slots) if s.is_exercise and s.asked & used]
         models = frozenset([*wrong, *exercises]).difference(subjects)
         if models and not self.is_blank(test):
             ways += [way._replace(models=models) for way in ways]

@@ -7,9 +7,9 @@ from tests.classroom.own import Own, answer, checks, given
 from tests.classroom.school import contents, rows_of, write_files, zipped
 
 CELLS = [
-    given("import cartlib, tools"),
+    given("import cartlib, idna, tools"),
     answer("x", "x = 7"),
-    checks("t", 1, "assert x == 7 and tools.ONE == 1 and cartlib.Node"),
+    checks("t", 1, "assert x == 7 and tools.ONE == 1 and cartlib.Node and idna.encode"),
 ]
 ANSWER = "from helper import x"
 RIGHT, WRONG = "x = 7", "x = 8"
@@ -49,12 +49,13 @@ def test_a_platform_brings_them_loose_or_in_a_zip(own, first, second, helper):
 def test_they_replace_nothing_of_the_instructors_or_of_ours(own, sandbox):
     own.school.configure(f"c.Cartlib.sandbox = {sandbox!r}")
     rivals = ["tools.py", "tools/__init__.py", "cartlib.py", "cartlib/tree.py", "autograder/a.py"]
-    files = {f"{who}/{name}": "1 / 0" for who, name in zip("abcde", rivals, strict=True)}
-    for who in "abcde":
+    rivals.append("idna.py")
+    files = {f"{who}/{name}": "1 / 0" for who, name in zip("abcdef", rivals, strict=True)}
+    for who in "abcdef":
         files |= {f"{who}/hw.ipynb": own.notebook, f"{who}/helper.py": RIGHT}
     write_files(own.school.root / "submitted", {k.replace("/", "/hw/", 1): files[k] for k in files})
     assert set(scores(own, files).values()) == {"1"}
-    assert scores(own, {"f/hw.ipynb": own.notebook})["f"] == "0"
+    assert scores(own, {"g/hw.ipynb": own.notebook})["g"] == "0"
 
 
 def test_the_instructor_may_let_students_edit_a_file(own):
@@ -71,6 +72,15 @@ def test_a_changed_file_is_marked_again_and_no_version_is_lost(own):
     (own.school.root / "submitted/a/hw/helper.py").write_text("import ctypes\nx = 9")
     row = own.grade_files(new)["a"]
     assert row["score"] == "0" and "ctypes" in row["note"]
+
+
+def test_they_are_withdrawn_and_restored_with_the_notebook(own):
+    files = {"a/hw.ipynb": own.copy(x="from deep.helper import x"), "a/deep/helper.py": RIGHT}
+    assert scores(own, files) == {"a": "1"}
+    assert own.school.run("withdraw", "hw", "a").exit_code == 0
+    assert not contents(own.school.root / "submitted")
+    assert own.school.run("restore", "hw", "a").exit_code == 0
+    assert rows_of(own.school.root / "grades/hw/marks.csv")[0]["score"] == "1"
 
 
 def test_past_the_limits_the_largest_are_left_out(own, monkeypatch):
