@@ -32,10 +32,10 @@ class Estimator(BaseEstimator):
     """A model made of CART trees. TreeRegressor describes the parameters.
 
     scikit-learn reads a model's parameters from the signature of `__init__`, which `dataclass`
-    writes from the fields of the model's class and of its bases.
+    writes from the fields of the model's class and of its bases. scikit-learn supplies the repr.
     """
 
-    criterion: str = "squared_error"
+    criterion: str
     max_depth: int | None = None
     min_samples_split: int = 2
     min_samples_leaf: int = 1

@@ -38,7 +38,6 @@ class BaseForest(Estimator):
     """The base of regression and classification forests. The trees are kept in `_batches_`."""
 
     n_estimators: int = field(default=100, kw_only=False)
-    max_features: float | str | None = 1 / 3
     alpha: float | None = None
     progress: bool = True
     random_state: Any = None
@@ -197,6 +196,7 @@ class BaseForest(Estimator):
         return np.concatenate(means)
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class ForestRegressor(RegressorMixin, BaseForest):
     """The mean of n_estimators regression trees. oob_error_ is a mean squared error.
 
@@ -204,6 +204,9 @@ class ForestRegressor(RegressorMixin, BaseForest):
     n_jobs threads do the work, with the same result for any number. A long fit shows a bar if
     progress is true. TreeRegressor describes the other parameters.
     """
+
+    criterion: str = "squared_error"
+    max_features: float | str | None = 1 / 3
 
     _tree_class = TreeRegressor
 

@@ -191,6 +191,7 @@ class BaseTree(Estimator):
         return super()._repr_mimebundle_(**options)
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class TreeRegressor(RegressorMixin, BaseTree):
     """A least-squares regression tree. By default it is grown in full and not pruned.
 
@@ -206,6 +207,8 @@ class TreeRegressor(RegressorMixin, BaseTree):
     categories by what it would gain on new rows; or "one_vs_rest".
     With missing="split" a node may ask whether a value is missing; with "surrogates" it may not.
     """
+
+    criterion: str = "squared_error"
 
     def predict(self, X: Any) -> np.ndarray:
         """The mean target of each row's leaf."""
