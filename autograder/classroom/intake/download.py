@@ -54,7 +54,7 @@ def with_zips_opened(files: list[File], scratch: Path) -> list[File]:
         try:
             for entry in unpack_zip(file, scratch, MAX_FILE_BYTES, unpacked):
                 found.append(replace(entry, name=file.name / entry.name, upload=file.upload))
-                unpacked += entry.path.stat().st_size if entry.path.exists() else 0
+                unpacked += entry.size if entry.is_needed and not entry.fault else 0
         except UserError as error:
             found.append(replace(file, fault=str(error)))
     return found

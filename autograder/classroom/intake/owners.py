@@ -29,7 +29,7 @@ def labels_in(path: PurePosixPath) -> list[str]:
 
 def is_surely_named(file: File) -> bool:
     """Has a platform named the file, in a way that no person would?"""
-    return any(claim.platform.unsure_name(file) is None for claim in claims_on(file))
+    return any(claim.platform.has_sure_names for claim in claims_on(file))
 
 
 @dataclass(frozen=True)
@@ -199,5 +199,4 @@ def merged(parts: list[Delivery]) -> Delivery:
 
 def own_name(delivery: Delivery, file: File) -> str:
     """The name that follows the student's name in a file's path."""
-    path = PurePosixPath(delivery.platform.unsure_name(file) or file.name)
-    return labels_in(path)[:2][-1]
+    return labels_in(delivery.platform.own_paths(file)[-1])[:2][-1]

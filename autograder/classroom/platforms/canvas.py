@@ -51,6 +51,7 @@ class CanvasSheet(Sheet):
 
 class Canvas(Platform):
     name, title, sheet = "canvas", "Canvas", CanvasSheet
+    has_sure_names = False
 
     def claims_on(self, file: File) -> list[Delivery]:
         """`team_2_101_900_x.ipynb` is from student 2, or from 101 for the group team_2."""
@@ -88,10 +89,6 @@ class Canvas(Platform):
     def own_paths(self, file: File) -> list[PurePosixPath]:
         own = str(file.name).partition(f"_{file.upload}_")[2] or str(file.name)
         return [PurePosixPath(own), PurePosixPath(REPEAT.sub("", own) if "/" not in own else own)]
-
-    def unsure_name(self, file: File) -> str | None:
-        match = AFTER_NAME.search(file.name.name)
-        return match and REPEAT.sub("", match["own"] or "")
 
     def check_takes_sheet(self, files: list[File]) -> None:
         if any(is_anonymous(claim) for file in files for claim in self.claims_on(file)):

@@ -77,6 +77,8 @@ class Platform:
     name = PLAIN
     """Receipts store the name, so it must never change."""
     sheet: type[Sheet] = Sheet
+    has_sure_names = True
+    """False if a person might give a file a name that reads like one of the platform's."""
 
     @property
     def title(self) -> str:
@@ -104,13 +106,6 @@ class Platform:
     def own_paths(self, file: File) -> list[PurePosixPath]:
         """The paths that the student may have given a renamed file, the likeliest first."""
         return [file.name]
-
-    def unsure_name(self, file: File) -> str | None:
-        """The student's own name for a file, if a person might have made up its whole name.
-
-        Many different own names in one delivery show that the file names were misread.
-        """
-        return None
 
     def check_takes_sheet(self, files: list[File]) -> None:
         """Raise UserError if no sheet can match these files."""
