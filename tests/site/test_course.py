@@ -65,6 +65,15 @@ def test_the_replies_are_those_of_check(reader):
     assert "passed all" in reader.check("gini", solution("gini"))
 
 
+def test_integers_of_32_bits_fail_no_right_answer_in_silence(reader):
+    reader.open("03_gini")
+    counting = "def gini(y):\n    codes = np.unique(y, return_inverse=True)[1].astype(np.int64)\n"
+    counting += "    return 1 - ((np.bincount(codes) / len(y)) ** 2).sum()"
+    assert "passed all" in reader.check("gini", counting)
+    large = solution("gini").replace("len(y)", "len(y) * np.array(2**40, dtype=int) / 2**40")
+    assert "browser's fault: your code may need int64" in reader.check("gini", large)
+
+
 def test_the_pruning_sequence_is_the_learners_own(reader):
     """This function passes every case, but has its own idea of T0, which costs 57 at its root."""
     sly = solution("pruning_sequence").replace("def pruning_sequence", "def honest")

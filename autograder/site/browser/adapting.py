@@ -64,8 +64,8 @@ class BrowserJudge(Judge):
         if self.broken(code) or not (lack := lack_in(self.attempt(code))):
             return verdict
         text = _(
-            "This may be the browser's fault: its Python lacks `{lack}`, as NumPy's integers "
-            "have 32 bits here and there is no pandas. Try it with floats and NumPy alone."
+            "This may be the browser's fault: your code may need `{lack}`. Python here has no "
+            "pandas, and NumPy's integers have 32 bits. Try floats and NumPy alone."
         )
         return verdict.adding(text.format(lack=lack))
 

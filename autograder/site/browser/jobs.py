@@ -1,8 +1,8 @@
 """Running the judge's jobs in this Python, since a browser can start no process.
 
 Nothing can interrupt this Python, so the page holds the limits. The page gets every line that a job
-writes. If the job outlasts its limit, the page ends this Python and puts the same request to a new
-Python, along with the job's lines. The judge then takes the same path, and finds that job stopped.
+writes. If the job outlasts its limit, the page ends this Python and sends the same request to a new
+Python, with the job's lines. When the judge comes to that job again, the job is not run again.
 """
 
 import builtins
