@@ -35,7 +35,7 @@ class Estimator(BaseEstimator):
     writes from the fields of the model's class and of its bases. scikit-learn supplies the repr.
     """
 
-    criterion: str
+    criterion: str = "squared_error"
     max_depth: int | None = None
     min_samples_split: int = 2
     min_samples_leaf: int = 1

@@ -205,7 +205,6 @@ class ForestRegressor(RegressorMixin, BaseForest):
     progress is true. TreeRegressor describes the other parameters.
     """
 
-    criterion: str = "squared_error"
     max_features: float | str | None = 1 / 3
 
     _tree_class = TreeRegressor

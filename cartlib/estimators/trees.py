@@ -208,8 +208,6 @@ class TreeRegressor(RegressorMixin, BaseTree):
     With missing="split" a node may ask whether a value is missing; with "surrogates" it may not.
     """
 
-    criterion: str = "squared_error"
-
     def predict(self, X: Any) -> np.ndarray:
         """The mean target of each row's leaf."""
         return self.tree_.prediction[self.apply(X)]
