@@ -224,6 +224,15 @@ def test_a_mend_to_the_marking_of_problems_reaches_graded_work_and_is_listed(sch
     assert f"{FULL} → {FULL + 2}. Marked again by another version of cartlib: {PART}" in school.said
 
 
+def test_numbers_beside_a_blank_problem_hold_it_back_unless_they_answer_another_part(school):
+    stray, other = school.notebook(), school.notebook(written="About 2 in 15.")
+    stray["cells"].append(new_cell("# a is 0.27"))
+    other["cells"].remove(written := cell_of(other, "written"))
+    other["cells"].append(written)
+    marks = school.grade({"stray.ipynb": stray, "other.ipynb": other})
+    assert column(marks) == {"stray": "pending", "other": "0"}
+
+
 def test_a_group_may_use_the_id_of_any_member(school):
     moodle = Moodle({1: "Ann", 2: "Bo", 3: "Cy"}, groups={1: ("Oak", [1, 2]), 2: ("Elm", [3])})
     notebooks = {1: solved(school, "s2@example.org"), 2: solved(school, "s1@example.org")}

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -45,13 +46,14 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
                 assert result.exit_code == 0, result.output
 
 
-def test_the_example_of_a_new_exercise_makes_a_bank(monkeypatch):
+def test_the_example_of_a_new_exercise_makes_a_bank(tmp_path, monkeypatch):
     function, *definitions = blocks(ROOT / "docs" / "adding.md", "py")
     namespace = vars(classification).copy()
     exec(function, namespace)
     monkeypatch.setattr("cartlib.error_rate", namespace["error_rate"], raising=False)
-    exec("\n".join(definitions), namespace)
-    assert len(namespace["ERROR_RATE"].bank(seed=0).cases) >= 10
+    (tmp_path / "new_exercise.py").write_text("\n".join(definitions), encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert len(import_module("new_exercise").ERROR_RATE.bank(seed=0).cases) >= 10
 
 
 @each_page

@@ -1,12 +1,14 @@
-"""The modules and data files that a student hands in beside a notebook.
+"""The modules, data and pictures that a student hands in beside a notebook.
 
-An instructor's own tests run with these files, as in nbgrader. Nothing else uses them.
+An instructor's own tests run with these files, as in nbgrader. Without such tests only the pictures
+are kept, for a marker to open.
 """
 
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from mimetypes import guess_type
 from pathlib import Path, PurePosixPath
 from typing import Self
 
@@ -33,7 +35,7 @@ class OtherFiles:
     editable: Sequence[str]
     """The instructor's files that a student may replace: nbgrader's `exclude_overwriting`."""
     code: Sequence[str]
-    """The instructor's code cells, if there are own tests. Otherwise no file counts."""
+    """The instructor's code cells, if there are own tests."""
 
     @classmethod
     def of(cls, course: Course, assignment: Assignment) -> Self:
@@ -58,7 +60,7 @@ class OtherFiles:
     def beside(self, notebook: File, files: list[File], platform: Platform) -> dict[str, bytes]:
         """The contents of the files that count. `files` has both the zips and the files in them."""
         home, named = platform.own_paths(notebook)[0].parent, {}
-        for file in files if self.code else []:
+        for file in files if self.code else filter(is_picture, files):
             for rank, path in enumerate(platform.own_paths(file)):
                 if home in path.parents and not (rank and path.relative_to(home) in named):
                     named[path.relative_to(home)] = file
@@ -96,3 +98,7 @@ class OtherFiles:
         modules = [*folders, place] if is_module else []
         twins = [each.parent / f"{each.name.partition('.')[0]}.py" for each in modules]
         return not (place.exists() or any(map(Path.is_file, [*folders, *twins])))
+
+
+def is_picture(file: File) -> bool:
+    return (guess_type(file.name.name)[0] or "").startswith("image/")

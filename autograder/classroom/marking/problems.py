@@ -82,7 +82,9 @@ def look_around(result: Result, part: Part, notebook: Notebook, cells: list[Save
         text = _("The problem is not in the notebook, which may be a public edition or an old one.")
         result.doubts[part.key] = text
         return
+    others = {other.id for other in notebook.parts} - {part.id}
     near = sorted({n for k in places for n in (k, k + 1) if n < len(cells)})
+    near = [k for k in near if cells[k].label not in others]
     handed_out = {cell["source"] for cell in notebook.cells}
     if changed := [k for k in near if cells[k].text not in handed_out]:
         given = Given(notebook, cells)

@@ -182,6 +182,21 @@ def test_each_of_several_notebooks_gets_its_own_file(school, second):
     assert row["score"] == str(FULL) and "the earlier one counts" in row["note"]
 
 
+def test_pictures_are_kept_beside_the_notebook(school):
+    files = {"a/hw/x.ipynb": school.notebook(), "a/hw/img/tree.png": b"1", "a/hw/run.sh": ""}
+    source = school.download(files)
+    school.grade(source)
+    school.grade(files | {"a/hw/img/tree.png": b"2"})
+    school.grade(source)
+    assert filed(school, "a", "img/tree.png") == b"2"
+    assert list(contents(school.root / "superseded").values()) == [b"1"]
+    assert not list(school.root.glob("submitted/**/run.sh"))
+    school.grade({"bo_8_1_x.ipynb": school.notebook(), "bo_8_2_my_tree.png": b"3"})
+    assert filed(school, "8", "my_tree.png") == b"3"
+    school.grade({"cy.zip": zipped({"x.ipynb": school.notebook(), "tree.png": b"4"})})
+    assert filed(school, "cy", "tree.png") == b"4"
+
+
 @pytest.mark.parametrize("order", [(0, 1), (1, 0)])
 def test_going_back_to_work_that_was_on_time_lifts_the_penalty(school, order):
     notebooks = versions(school)[1:]
