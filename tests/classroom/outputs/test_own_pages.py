@@ -14,8 +14,8 @@ from autograder.classroom import plugins
 from autograder.classroom.assignment import read_assignment
 from autograder.classroom.blanking import student_version
 from autograder.classroom.course import Course
+from tests.classroom.outputs.test_pages import generate_feedback
 from tests.classroom.school import rows_of
-from tests.classroom.test_pages import generate_feedback
 from tests.rendering.test_markup import DOT, Parsed
 
 OWN = "homework"

@@ -8,7 +8,7 @@ from tests.classroom.lms import Moodle
 from tests.classroom.own import Own, answer, checks
 from tests.classroom.school import FULL, LESSON, NOTEBOOK
 
-LESSONS = Path(__file__).parents[2] / "lessons"
+LESSONS = Path(__file__).parents[3] / "lessons"
 MODEL = """
 runs = []
 for position, item in enumerate(items):
