@@ -83,7 +83,7 @@ def check(
         verdict = check_exercise(Program(found.cells, own_package.sources(package)), name, package)
         verdicts.append(verdict)
         if not as_json:
-            say(verdict)
+            print_verdict(verdict)
     if as_json:
         keys = ("name", "status", "mistake", "pattern", "message")
         print(json.dumps({"exercises": [{key: getattr(v, key) for key in keys} for v in verdicts]}))
@@ -131,7 +131,7 @@ app.command()(exam)
 app.command()(site)
 
 
-def say(verdict: Verdict) -> None:
+def print_verdict(verdict: Verdict) -> None:
     colour, _sign = LOOKS[verdict.status]
     head, _newline, rest = repr(Report(verdict.message, verdict.status)).partition("\n")
     console.print(Text.assemble((head, f"bold {colour}"), rest and f"\n{rest}\n"))

@@ -39,7 +39,7 @@ def release(
             from autograder.site.assignment import write_class_site
 
             website = write_class_site(course, found, draft)
-        archive = handout.publish(course, draft)
+        archive = handout.release_draft(course, draft)
     console.print(_("Hand out {path}.").format(path=os.path.relpath(archive)))
     if site:
         say_how_to_serve(Path(os.path.relpath(website)))

@@ -100,7 +100,7 @@ def grade(
             name = course.assignment(assignment)
             lines = grade(course, name, request, marks or [], arguments, progress)
     for text, style in lines:
-        say(text, style)
+        print_line(text, style)
 
 
 def withdraw(assignment: Lesson, student: Student = None) -> None:
@@ -110,14 +110,16 @@ def withdraw(assignment: Lesson, student: Student = None) -> None:
 
     course = Course.here()
     name = course.assignment(assignment)
-    amend(course, name, lambda book, _assignment: withdrawals.withdraw(course, book, student))
+    amend_and_report(
+        course, name, lambda book, _assignment: withdrawals.withdraw(course, book, student)
+    )
     text = _(
         "The work and its manual marks are kept in {folder}, and grading the same download leaves "
         "it out. Clear any mark that you have uploaded. To undo this: {command}"
     )
     folder = os.path.relpath(course.root / "withdrawn" / name)
     command = shlex.join(["cartlib", "restore", name, *filter(None, [student])])
-    say(text.format(folder=folder, command=command), "bold")
+    print_line(text.format(folder=folder, command=command), "bold")
 
 
 def restore(
@@ -139,18 +141,18 @@ def restore(
             withdrawals.restore(course, book, student)
 
     course = Course.here()
-    amend(course, course.assignment(assignment), change)
+    amend_and_report(course, course.assignment(assignment), change)
 
 
-def amend(course: Any, name: str, change: Callable[[Any, Any], None]) -> None:
+def amend_and_report(course: Any, name: str, change: Callable[[Any, Any], None]) -> None:
     from autograder.classroom import grade
 
     with progress_bars() as progress:
         outputs = grade.amend(course, name, change, progress)
     for line in [*map(str, outputs.changes)] or [_("No mark has changed.")]:
-        say(line)
+        print_line(line)
     for path in outputs.files:
-        say(os.path.relpath(path))
+        print_line(os.path.relpath(path))
 
 
 def progress_bars() -> Progress:
@@ -160,6 +162,6 @@ def progress_bars() -> Progress:
     )
 
 
-def say(text: str, style: str = "") -> None:
+def print_line(text: str, style: str = "") -> None:
     """Print a line, without the control characters by which a student could steer the terminal."""
     console.print("".join(c if c.isprintable() else " " for c in text), style=style)

@@ -24,7 +24,7 @@ from autograder.classroom.reckoning import facts_of, show_in_gradebook
 from autograder.classroom.records import KeptSheet, Ledger, Lines
 from autograder.classroom.written_csv.reading import MarksFile, read_marks_file
 from autograder.classroom.written_csv.taking import reminders, take_files
-from autograder.classroom.written_csv.writing import answers_in
+from autograder.classroom.written_csv.writing import written_answers
 from cartlib.i18n import _
 
 
@@ -83,7 +83,7 @@ def publish(
     with book.editing() as entries:
         marks, notes = marks_of(facts, entries), []
         if files:
-            notes = take_files(files, answers_in(assignment, marks), ledger)
+            notes = take_files(files, written_answers(assignment, marks), ledger)
             marks = marks_of(facts, entries)
         show_in_gradebook(assignment, marks)
     course.store.save(assignment.name, ledger)

@@ -47,7 +47,7 @@ class OutlineQuestion:
         return [part for part in self.parts if part.points is not None]
 
 
-def questions_of(course: Course, assignment: Assignment) -> list[OutlineQuestion]:
+def outline_of(course: Course, assignment: Assignment) -> list[OutlineQuestion]:
     folder = course.folder("source", assignment.name)
     return [found for notebook in assignment.notebooks for found in questions_in(notebook, folder)]
 
@@ -132,7 +132,7 @@ def pictures_in(cells: Cells, folder: Path) -> dict[str, str]:
 def question_of(part: Part, notebook: Notebook, album: Album) -> str:
     """As Markdown: a task's own text, or the prose above an answer from its last heading on."""
     if part.role == Role.TASK:
-        return as_markdown(part.cell["source"], part, album)
+        return part_markdown(part.cell["source"], part, album)
     cell = next((cell for cell in notebook.cells if cell["source"] == part.question), {})
     question = album.pasted(LAST_HEADING.sub("", part.question, count=1), cell)
     kept = [line for line in part.cell["source"].splitlines() if line in part.model]
@@ -143,9 +143,9 @@ def question_of(part: Part, notebook: Notebook, album: Album) -> str:
 def guide_of(part: Part, album: Album) -> str:
     """As Markdown: a task's mark scheme, or the model answer."""
     guide = "\n".join(MARK_SCHEME.findall(part.model)) if part.role == Role.TASK else part.model
-    return as_markdown(FENCES.sub("", guide).strip(), part, album)
+    return part_markdown(FENCES.sub("", guide).strip(), part, album)
 
 
-def as_markdown(text: str, part: Part, album: Album) -> str:
+def part_markdown(text: str, part: Part, album: Album) -> str:
     is_code = part.cell["cell_type"] == "code"
     return fenced(text, "python") if text and is_code else album.pasted(text, part.cell)

@@ -21,7 +21,7 @@ from autograder.classroom.marking.marker import AutoMarker
 from autograder.classroom.marking.own_tests import rehearsal
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.marks.whole_class import marks_of
-from autograder.classroom.outline import OutlineQuestion, questions_of
+from autograder.classroom.outline import OutlineQuestion, outline_of
 from autograder.classroom.outputs.feedback import feedback
 from autograder.classroom.outputs.formgrader import write_marked_notebooks
 from autograder.classroom.reckoning import facts_of, show_in_gradebook
@@ -127,7 +127,7 @@ class Feedback(HTMLExporter):
         course, name, student = subject(self, resources)
         if name not in self.known:
             found = read_assignment(course, course.assignment(name))
-            self.known[name] = found, questions_of(course, found), marks_in(course, found)
+            self.known[name] = found, outline_of(course, found), marks_in(course, found)
         assignment, questions, marks = self.known[name]
         page = feedback(assignment, questions, marks[student])
         return page, resources | {"output_extension": self.file_extension}

@@ -111,7 +111,7 @@ def mark_problem(
     pool: Pool, points: float, cells: Sequence[SavedCell], student: str
 ) -> MarkedProblem:
     """Mark a notebook's cells. `student` is the id to try if the notebook has none."""
-    ids, shown = typed_ids(cells), list(stamps(cells, pool.kind))
+    ids, shown = typed_ids(cells), list(shown_variants(cells, pool.kind))
     own = [cell.text for cell in cells if pool.kind in ANSWERS.findall(cell.text)]
     readings = [typed.answers_in(text, pool.kind) for text in own]
     tries = [answers for found in readings for answers in found]
@@ -175,7 +175,7 @@ def doubt_about_numbers(id: str, shown: list[str], best: str) -> str:
     return text if best == id else f"{text} {better}"
 
 
-def stamps(cells: Sequence[SavedCell], kind: str) -> Iterator[tuple[str, str]]:
+def shown_variants(cells: Sequence[SavedCell], kind: str) -> Iterator[tuple[str, str]]:
     """The id and the variant of each saved output that shows this problem."""
     for cell in cells:
         outputs = cell.stored.get("outputs")

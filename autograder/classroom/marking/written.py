@@ -133,7 +133,7 @@ def as_markdown(
     blocks = []
     for k, text in pieces.items():
         cell = cells[k]
-        if not cell.is_code or not (wants_code or is_python(text)):
+        if not cell.is_code or not (wants_code or looks_like_code(text)):
             blocks.append(album.pasted(text, cell.stored))
             continue
         blocks.append(fenced(text, "python"))
@@ -144,7 +144,7 @@ def as_markdown(
     return "\n\n".join(dict.fromkeys(blocks))
 
 
-def is_python(text: str) -> bool:
+def looks_like_code(text: str) -> bool:
     """Students also type sentences in code cells."""
     first = text.strip().partition("\n")[0]
     has_signs = any(sign in first for sign in "=(") or first.startswith(("import ", "from ", "%"))

@@ -33,11 +33,11 @@ def marks_of(facts: Facts, entries: Mapping[str, Entries]) -> list[Mark]:
         for s in facts.submissions
     ]
     if facts.sheet:
-        marks += place(marks, facts.sheet, facts.sent, assignment.max_score)
+        marks += place_on_sheet(marks, facts.sheet, facts.sent, assignment.max_score)
     return marks
 
 
-def place(marks: list[Mark], sheet: Sheet, sent: Sent, max_score: float) -> list[Mark]:
+def place_on_sheet(marks: list[Mark], sheet: Sheet, sent: Sent, max_score: float) -> list[Mark]:
     """Give each mark its rows. Returns a mark for each student who has handed in nothing."""
     by_row, absent = rows_of(sheet, marks), dict[str, Mark]()
     for k, id in sheet.students.items():

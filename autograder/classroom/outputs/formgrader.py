@@ -45,7 +45,7 @@ def marked_notebook(notebook: Notebook, mark: Mark) -> str:
     cells += [cell for part in manual for cell in manual_cells(part, notebook, result)]
     if notes := result.notes.get(notebook.name):
         heading = _("What else the student wrote")
-        cells.append(prose(rendered(f"### {heading}\n\n{notes}", result.pictures, "guide")))
+        cells.append(prose(html_block(f"### {heading}\n\n{notes}", result.pictures, "guide")))
     cells += [judged_cell(part, mark) for part in notebook.parts if not part.is_manual]
     cells = [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)]
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
@@ -54,15 +54,15 @@ def marked_notebook(notebook: Notebook, mark: Mark) -> str:
 
 def manual_cells(part: Part, notebook: Notebook, result: Result) -> Iterator[dict[str, Any]]:
     album = Album({})
-    yield prose(rendered(question_of(part, notebook, album), album.pictures))
+    yield prose(html_block(question_of(part, notebook, album), album.pictures))
     if answer := result.answers.get(part.key):
-        shown = rendered(answer, result.pictures)
+        shown = html_block(answer, result.pictures)
     else:
         shown = notice(result.doubts.get(part.key) or _("No answer."))
     yield prose(shown) | {"metadata": {"nbgrader": part.cell["metadata"]["nbgrader"]}}
     if guide := guide_of(part, album):
         heading = _("Mark scheme") if part.role == Role.TASK else _("A model answer")
-        yield prose(rendered(f"### {heading}\n\n{guide}", album.pictures, "guide"))
+        yield prose(html_block(f"### {heading}\n\n{guide}", album.pictures, "guide"))
 
 
 def judged_cell(part: Part, mark: Mark) -> dict[str, Any]:
@@ -74,7 +74,7 @@ def judged_cell(part: Part, mark: Mark) -> dict[str, Any]:
     elif answer is not None and cell["cell_type"] == "code":
         cell = cell | {"source": answer}
     elif answer is not None:
-        cell = cell | {"source": rendered(answer, {})}
+        cell = cell | {"source": html_block(answer, {})}
     if part.points is not None and (ruling := result.rulings.get(part.title)):
         doubt = mark.doubt(part)
         warning = notice(f"{doubt} {mark.worth(part)}".replace("`", "")) if doubt else ""
@@ -87,7 +87,7 @@ def prose(source: str) -> dict[str, Any]:
     return {"cell_type": "markdown", "metadata": {}, "source": source}
 
 
-def rendered(text: str, pictures: Mapping[str, str], style: str = "") -> str:
+def html_block(text: str, pictures: Mapping[str, str], style: str = "") -> str:
     """The formgrader reads a cell as Markdown, but leaves one line of HTML as it is."""
     return f'<div class="written {style}">{markdown(text, pictures)}</div>'
 

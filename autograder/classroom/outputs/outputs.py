@@ -11,7 +11,7 @@ from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.marks.whole_class import Facts
-from autograder.classroom.outline import questions_of
+from autograder.classroom.outline import outline_of
 from autograder.classroom.outputs import changes, similar
 from autograder.classroom.outputs.feedback import feedback, write_feedback
 from autograder.classroom.outputs.filled_sheet import write_sheet
@@ -41,7 +41,7 @@ class Outputs:
 
 def write_outputs(course: Course, facts: Facts, marks: list[Mark], progress: Progress) -> Outputs:
     assignment, handed_in = facts.assignment, [mark for mark in marks if mark.student]
-    folder, questions = course.grades(assignment.name), questions_of(course, assignment)
+    folder, questions = course.grades(assignment.name), outline_of(course, assignment)
     for mark in progress.track(handed_in, description=_("Writing feedback")):
         write_marked_notebooks(course, assignment, mark)
         write_feedback(course, assignment, mark, feedback(assignment, questions, mark))

@@ -93,7 +93,7 @@ def report(
     scores = [mark.score for mark in marks if mark.score is not None]
     return TEMPLATES.get_template("report.html").render(
         assignment=assignment,
-        counts=counts(marks),
+        counts=state_counts(marks),
         concerns=by_concern(marks),
         late=[mark for mark in marks if mark.is_late],
         changes=changes,
@@ -103,7 +103,7 @@ def report(
     )
 
 
-def counts(marks: list[Mark]) -> list[tuple[int, str]]:
+def state_counts(marks: list[Mark]) -> list[tuple[int, str]]:
     """How many marks are in each state, with the state's words."""
     return [
         (sum(mark.is_final for mark in marks), _("final")),

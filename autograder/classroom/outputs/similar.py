@@ -79,11 +79,11 @@ def shown(match: Match, names: Mapping[str, str], has_room: bool) -> ShownMatch:
     source = match.sources[0]
     name = name_of(source) if isinstance(source, Known) else names[source]
     parts = list(dict.fromkeys(pair.blank.part.title for pair in match.pairs))
-    rows = [side_by_side(pair) for pair in match.pairs if has_room]
+    rows = [highlighted_pair(pair) for pair in match.pairs if has_room]
     return ShownMatch(names[match.student], name, parts, rows)
 
 
-def side_by_side(pair: Pair) -> tuple[str, Markup, Markup]:
+def highlighted_pair(pair: Pair) -> tuple[str, Markup, Markup]:
     ours, theirs = pair.blank.fragments(pair.ours), pair.blank.fragments(pair.theirs)
     title = pair.blank.part.title
     return title, highlighted(pair.ours, ours, theirs), highlighted(pair.theirs, theirs, ours)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from autograder.classroom.intake.plan import Plan
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.outputs.outputs import Outputs
-from autograder.classroom.outputs.report import counts
+from autograder.classroom.outputs.report import state_counts
 from autograder.classroom.records import Lines
 from autograder.classroom.text import first_few, points
 from cartlib.i18n import _
@@ -17,7 +17,7 @@ MAX_CONCERNS = 10
 def summary(plan: Plan, marked: int, outputs: Outputs) -> Lines:
     """The summary of a run. `marked` is how many submissions were new or had changed."""
     marks = outputs.marks
-    totals = _(", ").join(f"{count} {what}" for count, what in counts(marks) if count)
+    totals = _(", ").join(f"{count} {what}" for count, what in state_counts(marks) if count)
     text = _("New or changed submissions graded: {marked}. The class: {totals}.")
     changes = [_("Marks that have changed since the last run:"), *outputs.changes]
     styled: list[tuple[Iterable[object], str]] = [

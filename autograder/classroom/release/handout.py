@@ -24,7 +24,7 @@ from cartlib.i18n import _, get_language
 CLUTTER = (".*", "__pycache__")
 
 
-def publish(course: Course, draft: Path) -> Path:
+def release_draft(course: Course, draft: Path) -> Path:
     """Make a draft the release folder, and return its zip. A failure leaves the old ones."""
     folder = course.folder("release", draft.name)
     archive = write_zip(draft, folder)

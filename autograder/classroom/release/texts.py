@@ -54,14 +54,14 @@ def unpacked_texts(name: str, data: bytes) -> Iterator[tuple[str, str]]:
         yield name, "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(data)).pages)
     else:
         text = data.decode("utf-16" if data.startswith(b"\xff\xfe") else "utf-8-sig", "replace")
-        yield from cells_in(name, text) or [(name, without_markup(text))]
+        yield from notebook_texts(name, text) or [(name, without_markup(text))]
 
 
-def cells_in(name: str, text: str) -> list[tuple[str, str]]:
+def notebook_texts(name: str, text: str) -> list[tuple[str, str]]:
     """The cells of a notebook, whatever its file is called, with their outputs and metadata."""
     try:
         cells = json.loads(text)["cells"]
-        texts = list(map(cell_text, cells))
+        texts = list(map(text_with_outputs, cells))
     except (ValueError, LookupError, TypeError, AttributeError):
         return []
     return [(cell_place(name, number), text) for number, text in enumerate(texts, 1)]
@@ -71,7 +71,7 @@ def cell_place(file: str, number: int) -> str:
     return _("{file}, cell {number}").format(file=file, number=number)
 
 
-def cell_text(cell: dict[str, Any]) -> str:
+def text_with_outputs(cell: dict[str, Any]) -> str:
     source = "".join(cell.pop("source"))
     return f"{source}\n{without_markup(json.dumps(cell, ensure_ascii=False))}"
 

@@ -11,7 +11,7 @@ from autograder import storage
 from autograder.classroom.records import Ledger
 from autograder.classroom.text import squeezed
 from autograder.classroom.written_csv.reading import FilledRow, MarksFile, could_be, folded
-from autograder.classroom.written_csv.writing import WrittenAnswer, is_edited, kept_name
+from autograder.classroom.written_csv.writing import WrittenAnswer, is_filled_in, kept_name
 from cartlib.i18n import _
 from cartlib.numerals import float_in
 
@@ -46,7 +46,7 @@ def take_files(
 
 def reminders(folder: Path, ledger: Ledger) -> list[str]:
     """A reminder for each written.csv that was filled in where it lay, and is not yet taken."""
-    edited = [path for path in [folder / "written.csv"] if is_edited(path, ledger)]
+    edited = [path for path in [folder / "written.csv"] if is_filled_in(path, ledger)]
     paths = [*edited, *sorted(folder.glob("written-filled-*.csv"))]
     paths = [path for path in paths if storage.digest(path.read_bytes()) not in ledger.read]
     unread = {kept_name(path) if path in edited else path for path in paths}

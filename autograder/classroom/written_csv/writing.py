@@ -76,7 +76,7 @@ class WrittenAnswer:
         return self.is_pending and self.entry.manual_score is not None
 
 
-def answers_in(assignment: Assignment, marks: list[Mark]) -> list[WrittenAnswer]:
+def written_answers(assignment: Assignment, marks: list[Mark]) -> list[WrittenAnswer]:
     """The answers, question by question, which is the fair order to mark them in."""
     parts = [part for part in assignment.parts if part.is_manual or part.role == Role.PROBLEM]
     return [
@@ -87,7 +87,7 @@ def answers_in(assignment: Assignment, marks: list[Mark]) -> list[WrittenAnswer]
     ]
 
 
-def is_edited(path: Path, ledger: Ledger) -> bool:
+def is_filled_in(path: Path, ledger: Ledger) -> bool:
     return path.is_file() and storage.digest(path.read_bytes()) not in ledger.files
 
 
@@ -100,8 +100,8 @@ def write_written_csv(course: Course, assignment: Assignment, marks: list[Mark])
     """Write written.csv. A copy that someone has edited is first given another name."""
     folder, ledger = course.grades(assignment.name), course.store.load(assignment.name, Ledger)
     path, album = folder / "written.csv", Album({})
-    kept = [path.replace(kept_name(path))] if is_edited(path, ledger) else []
-    pending = [a for a in answers_in(assignment, marks) if a.is_pending]
+    kept = [path.replace(kept_name(path))] if is_filled_in(path, ledger) else []
+    pending = [a for a in written_answers(assignment, marks) if a.is_pending]
     pending = [answer for answer in pending if answer.text or not answer.mark.result.fault]
     if not pending and not ledger.files:
         return kept
@@ -117,7 +117,7 @@ def write_written_csv(course: Course, assignment: Assignment, marks: list[Mark])
         own = (ruling.question, ruling.key) if ruling else ("", "")
         question, guide = texts.get(answer.part.key, own)
         page = write_page(folder, answer, question, guide, album)
-        rows.append([cut_for_excel(cell) for cell in (*cells_of(answer), page, question, guide)])
+        rows.append([cut_for_excel(cell) for cell in (*row_start(answer), page, question, guide)])
         ledger.versions[answer.id] = sorted({*ledger.versions.get(answer.id, []), answer.version})
     content = as_csv(rows)
     ledger.files = sorted({*ledger.files, storage.digest(content)})
@@ -127,7 +127,7 @@ def write_written_csv(course: Course, assignment: Assignment, marks: list[Mark])
     return [*kept, path] if pending else kept
 
 
-def cells_of(answer: WrittenAnswer) -> list[str]:
+def row_start(answer: WrittenAnswer) -> list[str]:
     """The cells of an answer's row, from `id` to `note`."""
     who = [answer.id + ID_SIGN + answer.version, answer.student, answer.part.key]
     return [*who, answer.text, "", f"{answer.part.points:g}", "", "", note_on(answer)]

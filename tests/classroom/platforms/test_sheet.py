@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.classroom.marks.mark import Mark
-from autograder.classroom.marks.whole_class import place
+from autograder.classroom.marks.whole_class import place_on_sheet
 from autograder.classroom.platforms import open_sheet
 from autograder.classroom.platforms.sheet import read_sheet
 from autograder.classroom.records import Receipt, Sent
@@ -86,7 +86,7 @@ def fill(tmp_path, text, scores, column=None, sent=None):
     path = write_files(tmp_path, {"sheet.csv": text}) / "sheet.csv"
     marks = [Mark(Receipt(id), 10, score) for id, score in scores.items()]
     sheet = open_sheet(replace(read_sheet(path), column=column), LESSON, scores.keys())
-    place(marks, sheet, sent or Sent(), 10)
+    place_on_sheet(marks, sheet, sent or Sent(), 10)
     return sheet.filled({k: m for mark in marks for k, m in mark.cells.items()}).decode(), marks
 
 
