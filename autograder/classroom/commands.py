@@ -46,7 +46,7 @@ def grade(
         Path | None,
         typer.Argument(
             exists=True,
-            help="A zip from Canvas or Moodle, a folder, or a notebook. "
+            help="A zip from a platform such as Canvas, a folder, or a notebook. "
             "Leave it out to bring the marks and outputs up to date.",
         ),
     ] = None,

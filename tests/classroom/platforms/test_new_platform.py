@@ -5,10 +5,13 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 from autograder import classroom
 from autograder.classroom.platforms import PLATFORMS
 from autograder.classroom.platforms.platform import Delivery, Platform
 from autograder.classroom.platforms.sheet import Sheet
+from autograder.classroom.records import PLAIN
 from autograder.classroom.text import points
 from tests.classroom.lms import entries, read_csv
 from tests.classroom.school import FULL, LESSON, POINTS, PURITY, zipped
@@ -54,12 +57,14 @@ def test_a_made_up_platform_is_graded_from_download_to_upload(school, monkeypatc
     assert [marks[id]["score"] for id in ("k1", "k2")] == [str(FULL)] * 2
 
 
-def test_only_the_platforms_and_the_migration_hold_a_platforms_name():
-    folder = Path(classroom.__file__).parent
+@pytest.mark.parametrize("name", sorted(PLATFORMS.keys() - {PLAIN}))
+def test_only_its_own_file_the_list_and_the_migration_name_a_platform(name):
+    folder, module = Path(classroom.__file__).parent, type(PLATFORMS[name]).__module__
     naming = {
         path.relative_to(folder).as_posix()
         for path in folder.rglob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
-        if isinstance(node, ast.Constant) and node.value in ("canvas", "moodle")
+        if name in (getattr(node, "value", None), getattr(node, "name", None))
+        or getattr(node, "module", None) == module
     }
-    assert naming == {"platforms/canvas.py", "platforms/moodle.py", "migrate.py"}
+    assert naming - {"migrate.py"} == {f"platforms/{name}.py", "platforms/__init__.py"}
