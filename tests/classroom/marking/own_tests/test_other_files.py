@@ -7,9 +7,9 @@ from tests.classroom.own import Own, answer, checks, given
 from tests.classroom.school import contents, rows_of, write_files, zipped
 
 CELLS = [
-    given("import cartlib, idna, tools"),
+    given("import cartlib, tools"),
     answer("x", "x = 7"),
-    checks("t", 1, "assert x == 7 and tools.ONE == 1 and cartlib.Node and idna.encode"),
+    checks("t", 1, "assert x == 7 and tools.ONE == 1 and cartlib.Node"),
 ]
 ANSWER = "from helper import x"
 RIGHT, WRONG = "x = 7", "x = 8"
@@ -49,13 +49,18 @@ def test_a_platform_brings_them_loose_or_in_a_zip(own, first, second, helper):
 def test_they_replace_nothing_of_the_instructors_or_of_ours(own, sandbox):
     own.school.configure(f"c.Cartlib.sandbox = {sandbox!r}")
     rivals = ["tools.py", "tools/__init__.py", "cartlib.py", "cartlib/tree.py", "autograder/a.py"]
-    rivals.append("idna.py")
-    files = {f"{who}/{name}": "1 / 0" for who, name in zip("abcdef", rivals, strict=True)}
-    for who in "abcdef":
+    files = {f"{who}/{name}": "1 / 0" for who, name in zip("abcde", rivals, strict=True)}
+    for who in "abcde":
         files |= {f"{who}/hw.ipynb": own.notebook, f"{who}/helper.py": RIGHT}
     write_files(own.school.root / "submitted", {k.replace("/", "/hw/", 1): files[k] for k in files})
     assert set(scores(own, files).values()) == {"1"}
     assert scores(own, {"g/hw.ipynb": own.notebook})["g"] == "0"
+
+
+def test_they_replace_no_library_that_a_test_imports(school):
+    school.configure("c.Cartlib.sandbox = False")  # WebAssembly would lack the library.
+    own = Own(school, "hw", [answer("x", "x = 7"), checks("t", 1, "import idna\nidna.encode")])
+    assert scores(own, {"a/hw.ipynb": own.copy(x=RIGHT), "a/idna.py": ""}) == {"a": "1"}
 
 
 def test_the_instructor_may_let_students_edit_a_file(own):
