@@ -21,6 +21,14 @@ class Arrival:
     """The time or the count on that clock, or 0 if there is none."""
     tick: float = 0
     """How much too low the moment may be."""
+    others: str = ""
+    """A digest of the modules, data and pictures, which `fingerprint` knows by name alone."""
+
+    def has_files_of(self, other: "Arrival") -> bool:
+        is_known = self.others and other.others
+        return self.fingerprint == other.fingerprint and (
+            not is_known or self.others == other.others
+        )
 
     def is_before(self, other: "Arrival") -> bool:
         return self.clock == other.clock and 0 < self.moment < other.moment - self.tick
@@ -46,7 +54,7 @@ class Receipt:
     time: str = ""
     """When the work that counts came in, by its timestamp.txt, in UTC and ISO format."""
     times: dict[str, tuple[str, bool]] = field(default_factory=dict)
-    """By the digest of each notebook or other file that ever came: its `time` and `is_late`."""
+    """By the digest of each notebook that ever came: its `time` and `is_late`."""
     fault: str = ""
     """Why the latest arrival cannot be graded."""
     notes: list[str] = field(default_factory=list)
@@ -59,15 +67,22 @@ class Receipt:
     """Each arrival that has counted. The last one counts now."""
     doubt: str = ""
     """A warning for the instructor, if the work that counts may not be the latest."""
+    origins: dict[str, Arrival] = field(default_factory=dict)
+    """By the name of each module, data file and picture: the arrival that last changed the file."""
+    companions: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By the digest of each notebook: the digests of the files that it first came with, by name."""
 
     def __post_init__(self) -> None:
         self.history = [Arrival(**a) if isinstance(a, dict) else a for a in self.history]
+        self.origins = {
+            n: Arrival(**a) if isinstance(a, dict) else a for n, a in self.origins.items()
+        }
 
     def has_seen(self, arrival: Arrival) -> bool:
-        return any(arrival.fingerprint == seen.fingerprint for seen in self.history)
+        return any(map(arrival.has_files_of, self.history))
 
     def is_current(self, arrival: Arrival) -> bool:
-        return bool(self.history) and arrival.fingerprint == self.history[-1].fingerprint
+        return bool(self.history) and arrival.has_files_of(self.history[-1])
 
     def is_past(self, arrival: Arrival) -> bool:
         """Has other work come since this arrival?"""

@@ -1,6 +1,7 @@
 """Withdrawing and restoring. Each changes a row of the store, and `catch_up` does the rest."""
 
 import shutil
+from collections import ChainMap
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from autograder.classroom.course import Course
 from autograder.classroom.gradebook.entries import Book
 from autograder.classroom.intake.choosing import examine
 from autograder.classroom.intake.download import digest_of_files, single_file
-from autograder.classroom.intake.filing import StudentFolder
+from autograder.classroom.intake.folder import StudentFolder
 from autograder.classroom.records import Arrival, Entries, Submission
 from autograder.classroom.text import as_csv, first_few
 from autograder.errors import UserError
@@ -68,7 +69,7 @@ def restore(course: Course, book: Book, student: str | None) -> None:
 def restore_notebook(
     course: Course, book: Book, assignment: Assignment, student: str, path: Path
 ) -> None:
-    """Make a notebook count, as of the time when it first came, whatever has come in since."""
+    """Make a notebook count, as of the time when it first came, and with its files of that time."""
     nobody = _("{assignment} has no submissions.").format(assignment=assignment.name)
     (id,) = named_or_all(student, students_of(course, book), nobody)
     file, data = single_file(path), path.read_bytes()
@@ -81,11 +82,16 @@ def restore_notebook(
     course.store.save(assignment.name, submission)
     notebooks = [data, *(other.read_bytes() for other in folder.notebooks if other != place)]
     now = receipt.time, receipt.is_late
-    times = [receipt.times.get(storage.digest(notebook), now) for notebook in notebooks]
+    digests = [storage.digest(notebook) for notebook in notebooks]
+    times = [receipt.times.get(digest, now) for digest in digests]
+    arrival = Arrival(digest_of_files([file]), "restored")
+    if digests[0] in receipt.companions:
+        sets = [receipt.companions.get(digest, {}) for digest in digests]
+        folder.go_back_to(ChainMap(*sets), receipt, arrival)
     folder.put(found.notebook, data)
     folder.set_time(max(time for time, _is_late in times))
     receipt.is_late = any(is_late for _time, is_late in times)
-    receipt.history.append(Arrival(digest_of_files([file]), "restored"))
+    receipt.history.append(arrival)
     receipt.fault, receipt.doubt, receipt.notes, receipt.concerns = "", "", [], []
     course.store.save(assignment.name, submission)
 

@@ -4,7 +4,8 @@
 2. `owners.py` works out whose each file is, which makes a delivery for each student.
 3. `choosing.py` picks the notebooks to grade from each delivery, and `other_files.py` the
    modules and data that an instructor's own tests may need.
-4. `filing.py` files what was picked, unless the student's work on file is later.
+4. `filing.py` puts what was picked in the student's folder (`folder.py`), unless the work on file
+   is later.
 
 `plan.py` takes steps 1 and 2, and opens the sheet. Nothing is written before step 4.
 """

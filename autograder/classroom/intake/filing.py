@@ -1,8 +1,7 @@
-"""Filing each student's notebooks under submitted/, and keeping earlier ones under superseded/."""
+"""Filing each student's new work, unless the work on file is later."""
 
 import shlex
-import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime
@@ -13,78 +12,16 @@ from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
 from autograder.classroom.intake.choosing import CandidateFile, choose_notebooks
 from autograder.classroom.intake.download import digest_of_files, with_zips_opened
+from autograder.classroom.intake.folder import StudentFolder
 from autograder.classroom.intake.other_files import OtherFiles
 from autograder.classroom.intake.student_notebook import StudentNotebook
-from autograder.classroom.platforms.platform import NO_PLATFORM, TIMESTAMP, Delivery, File, time_in
+from autograder.classroom.platforms.platform import NO_PLATFORM, Delivery, File, time_in
 from autograder.classroom.records import PLAIN, Arrival, Receipt
 from autograder.errors import UserError
 from cartlib.i18n import _
 
 ZIP_TICK = 2
 """A zip rounds its files' times down, by up to this many seconds."""
-
-
-class StudentFolder:
-    """A student's folder for one assignment. No notebook in it is overwritten without a copy."""
-
-    def __init__(self, course: Course, assignment: str, student: str) -> None:
-        self.course, self.assignment, self.student = course, assignment, student
-        self.path = course.folder("submitted", assignment, student)
-
-    @property
-    def notebooks(self) -> list[Path]:
-        return sorted(self.path.glob("*.ipynb"))
-
-    def notebook(self, name: str) -> Path:
-        return self.path / f"{name}.ipynb"
-
-    def content(self, name: str) -> bytes | None:
-        return self.notebook(name).read_bytes() if self.notebook(name).is_file() else None
-
-    def copy_of(self, data: bytes, suffix: str = ".ipynb") -> Path:
-        folder = self.course.superseded(self.assignment, self.student)
-        return folder / f"{storage.digest(data)}{suffix}"
-
-    def supersede(self, data: bytes | None, suffix: str = ".ipynb") -> None:
-        if data and not self.copy_of(data, suffix).exists():
-            storage.write(self.copy_of(data, suffix), data)
-
-    def put(self, name: str, data: bytes) -> None:
-        if (old := self.content(name)) != data:
-            self.supersede(old)
-            storage.write(self.notebook(name), data)
-
-    def put_other_file(self, name: str, data: bytes) -> None:
-        """File a module or a data file. An earlier file in its way is superseded."""
-        path = self.path / name
-        if not path.resolve().is_relative_to(self.path.resolve()):  # A link leads elsewhere.
-            return
-        for old in filter(Path.is_file, [*path.parents, path, *path.glob("**/*")]):
-            if old == path and old.read_bytes() == data:
-                return
-            self.supersede(old.read_bytes(), f"-{old.name}")
-            old.unlink()
-        shutil.rmtree(path, ignore_errors=True)
-        storage.write(path, data)
-
-    def set_time(self, time: str) -> None:
-        """Write the time in timestamp.txt, or remove the file if there is no time."""
-        if time:
-            storage.write(self.path / TIMESTAMP, f"{time} UTC")
-        else:
-            (self.path / TIMESTAMP).unlink(missing_ok=True)
-
-    def note_times(self, receipt: Receipt) -> None:
-        """Copy timestamp.txt into a receipt, also as the time of each notebook that is new."""
-        receipt.time = time_in(self.path / TIMESTAMP)
-        for path in self.notebooks:
-            digest = storage.digest(path.read_bytes())
-            receipt.times.setdefault(digest, (receipt.time, receipt.is_late))
-
-    def restore_command(self, data: bytes) -> str:
-        """The command with which the instructor makes a superseded notebook count."""
-        path = storage.from_disk(self.copy_of(data).relative_to(self.course.root).as_posix())
-        return f"`{shlex.join(['cartlib', 'restore', self.assignment, self.student, path])}`"
 
 
 def arrival_of(delivery: Delivery) -> Arrival:
@@ -115,8 +52,10 @@ class Filing:
         self.store, self.assignment, self.delivery = course.store, assignment, delivery
         self.folder = StudentFolder(course, assignment.name, delivery.student)
         self.files = with_zips_opened(delivery.files, scratch)
-        self.choice, self.arrival = choose_notebooks(self.files, assignment), arrival_of(delivery)
+        self.choice = choose_notebooks(self.files, assignment)
         self.other_files = OtherFiles.of(course, assignment)
+        digests = sorted((name, storage.digest(data)) for name, data in self.others().items())
+        self.arrival = replace(arrival_of(delivery), others=storage.digest(digests))
         rows = course.store.submissions(assignment.name, delivery.student)
         counting = [row.receipt for row in rows if row.counts]
         withdrawn = [row.receipt for row in rows if row.state == "withdrawn"]
@@ -158,12 +97,16 @@ class Filing:
             receipt.platform, receipt.feedback = new.platform.name, new.feedback
             receipt.id, receipt.name, receipt.group = new.id, new.name, new.group
             receipt.is_late = new.is_late
+        if not (is_past and self.was_withdrawn):
+            concerns += self.put_other_files(receipt, bool(is_past))
         if is_past:
             receipt.concerns = list(dict.fromkeys([*receipt.concerns, *concerns]))
             return
         receipt.fault, receipt.notes = choice.fault, list(choice.notes)
         receipt.concerns = [*choice.concerns, *concerns]
-        if not receipt.is_current(self.arrival):
+        if receipt.is_current(self.arrival):
+            receipt.history[-1] = replace(receipt.history[-1], others=self.arrival.others)
+        else:
             receipt.history.append(self.arrival)
             receipt.doubt = ""
         for chosen in choice.chosen:
@@ -172,27 +115,44 @@ class Filing:
                 if time := self.time(chosen):
                     self.folder.set_time(time)
                 self.folder.put(chosen.notebook, chosen.file.path.read_bytes())
-            self.put_other_files(chosen, receipt)
         if choice.fault:
             receipt.refused.append(self.arrival.fingerprint)
         else:
             receipt.notes += self.not_sent_again()
         self.folder.note_times(receipt)
 
-    def put_other_files(self, chosen: CandidateFile, receipt: Receipt) -> None:
-        """File the modules and data beside a notebook, if that notebook is the one that counts.
+    def others(self) -> dict[str, bytes]:
+        """The modules, data and pictures beside the chosen notebooks, by name."""
+        files, platform = [*self.delivery.files, *self.files], self.delivery.platform
+        sound = [chosen.file for chosen in self.choice.chosen if not chosen.fault]
+        found = (self.other_files.beside(file, files, platform) for file in sound)
+        return {name: data for beside in found for name, data in beside.items()}
 
-        An arrival's fingerprint does not cover their contents, so each file is judged for itself.
-        """
-        files = [*self.delivery.files, *self.files]
-        others = self.other_files.beside(chosen.file, files, self.delivery.platform)
-        if others and self.folder.content(chosen.notebook) == chosen.file.path.read_bytes():
-            for name, data in others.items():
-                digest = storage.digest(name, data)
-                came_before = self.old.is_current(self.arrival) and digest in self.old.times
-                if not (came_before and (self.folder.path / name).exists()):
-                    self.folder.put_other_file(name, data)
-                receipt.times.setdefault(digest, (self.time(chosen), self.delivery.is_late))
+    def put_other_files(self, receipt: Receipt, is_past: bool) -> Iterator[str]:
+        """File each other file's latest version. Yields a concern if that version is in doubt."""
+        arrival, others, folder = self.arrival, self.others(), self.folder
+        sent = {name: storage.digest(data) for name, data in others.items()}
+        on_file = folder.other_digests(receipt)
+        for name, data in others.items():
+            origin, copy = receipt.origins.get(name), folder.other_copy(name, sent[name])
+            is_changed = name in on_file and on_file[name] != sent[name]
+            if origin and is_past and not (self.old.is_past(arrival) and origin.is_before(arrival)):
+                if on_file.get(name) != sent[name]:
+                    storage.write(copy, data)
+            elif origin and is_changed and origin.has_files_of(arrival):
+                continue  # The instructor has edited the file since.
+            elif origin and is_changed and copy.exists() and not arrival.is_surely_after(origin):
+                text = _(
+                    "{name} is an earlier version, and was not used. To use it, put it in {path}."
+                )
+                place = folder.path.relative_to(folder.course.root).as_posix()
+                yield text.format(name=storage.from_disk(name), path=storage.from_disk(place))
+            else:
+                folder.put_other_file(name, data)
+                receipt.origins[name] = arrival
+        companions = sent if is_past else on_file | sent
+        for chosen in self.choice.chosen if self.other_files.code else []:
+            receipt.companions.setdefault(storage.digest(chosen.file.path.read_bytes()), companions)
 
     def is_stale(self, chosen: CandidateFile) -> bool:
         """A student may go back to an earlier notebook, but only by handing it in again."""

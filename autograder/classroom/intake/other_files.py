@@ -58,14 +58,24 @@ class OtherFiles:
         return {name: file.path for name, file in picked.items()}
 
     def beside(self, notebook: File, files: list[File], platform: Platform) -> dict[str, bytes]:
-        """The contents of the files that count. `files` has both the zips and the files in them."""
-        home, named = platform.own_paths(notebook)[0].parent, {}
-        for file in files if self.code else filter(is_picture, files):
-            for rank, path in enumerate(platform.own_paths(file)):
-                if home in path.parents and not (rank and path.relative_to(home) in named):
-                    named[path.relative_to(home)] = file
-        zips = {path for path, file in named.items() if file.is_zip}
-        outside = {path: file for path, file in named.items() if zips.isdisjoint(path.parents)}
+        """The contents of the files that count. `files` has both the zips and the files in them.
+
+        Paths are first taken as they are, and then as if each zip were unpacked where it lies.
+        """
+        files = files if self.code else list(filter(is_picture, files))
+        paths = [
+            (*ranked, file) for file in files for ranked in enumerate(platform.own_paths(file))
+        ]
+        paths.sort(key=lambda found: (found[0], -found[2].upload))
+        home, named = platform.own_paths(notebook)[0].parent, dict[PurePosixPath, File]()
+        views = [(home, path, file) for _rank, path, file in paths]
+        views += [(unzipped(home), unzipped(path), file) for _home, path, file in views]
+        for folder, path, file in views:
+            if folder in path.parents:
+                named.setdefault(path.relative_to(folder), file)
+        outside = {
+            path: file for path, file in named.items() if path.parent == unzipped(path.parent)
+        }
         return contents_of(self.picked(outside))
 
     def picked(self, named: Mapping[PurePosixPath, File]) -> dict[str, File]:
@@ -98,6 +108,11 @@ class OtherFiles:
         modules = [*folders, place] if is_module else []
         twins = [each.parent / f"{each.name.partition('.')[0]}.py" for each in modules]
         return not (place.exists() or any(map(Path.is_file, [*folders, *twins])))
+
+
+def unzipped(path: PurePosixPath) -> PurePosixPath:
+    """The path without the names of the zips on it."""
+    return PurePosixPath(*(part for part in path.parts if not part.lower().endswith(".zip")))
 
 
 def is_picture(file: File) -> bool:

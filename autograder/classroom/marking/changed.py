@@ -11,7 +11,7 @@ from autograder.classroom.assignment import Assignment, Part
 from autograder.classroom.course import Course
 from autograder.classroom.gradebook.cells import add_rows
 from autograder.classroom.gradebook.entries import Book
-from autograder.classroom.intake.filing import StudentFolder
+from autograder.classroom.intake.folder import StudentFolder
 from autograder.classroom.marking.marker import AutoMarker
 from autograder.classroom.marking.parallel import spread
 from autograder.classroom.records import Entry, Result, Submission

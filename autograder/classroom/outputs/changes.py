@@ -12,6 +12,7 @@ from typing import Any
 from autograder import storage
 from autograder.classroom.assignment import Assignment
 from autograder.classroom.course import Course
+from autograder.classroom.intake.folder import StudentFolder
 from autograder.classroom.marks.mark import Mark
 from autograder.classroom.records import Standings
 from autograder.classroom.text import points
@@ -42,7 +43,7 @@ class Standing:
     state: str
     """One of "final", "pending", "review" and "withdrawn"."""
     work: str = ""
-    """A fingerprint of the notebooks."""
+    """A digest of the notebooks and the files beside them."""
     latest: str = ""
     """The fingerprint of the latest arrival, which may have been a broken one."""
     penalty: float = 0
@@ -78,13 +79,14 @@ def compare(
 
 
 def standing(course: Course, assignment: Assignment, mark: Mark) -> Standing:
-    folder = course.folder("submitted", assignment.name, mark.student)
+    folder = StudentFolder(course, assignment.name, mark.student)
+    others = folder.other_digests(mark.receipt).items()
     entries = {part.title: mark.entry(part) for part in assignment.graded}
     return Standing(
         student=mark.who,
         score=points(mark.score),
         state="review" if mark.score is None else "final" if mark.is_final else "pending",
-        work=storage.digest(*(path.read_bytes() for path in sorted(folder.glob("*.ipynb")))),
+        work=storage.digest(*(path.read_bytes() for path in folder.notebooks), *others),
         latest=mark.receipt.history[-1].fingerprint if mark.receipt.history else "",
         penalty=mark.penalty,
         maxima={part.title: part.points for part in assignment.graded},

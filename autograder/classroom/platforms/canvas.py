@@ -88,7 +88,8 @@ class Canvas(Platform):
 
     def own_paths(self, file: File) -> list[PurePosixPath]:
         own = str(file.name).partition(f"_{file.upload}_")[2] or str(file.name)
-        return [PurePosixPath(own), PurePosixPath(REPEAT.sub("", own) if "/" not in own else own)]
+        paths = [PurePosixPath(own), PurePosixPath(REPEAT.sub("", own) if "/" not in own else own)]
+        return paths[::-1] if own.endswith(".py") else paths  # No module is called `helper-1`.
 
     def check_takes_sheet(self, files: list[File]) -> None:
         if any(is_anonymous(claim) for file in files for claim in self.claims_on(file)):
