@@ -104,11 +104,13 @@ class Filing:
             return
         receipt.fault, receipt.notes = choice.fault, list(choice.notes)
         receipt.concerns = [*choice.concerns, *concerns]
-        if receipt.is_current(self.arrival):
-            receipt.history[-1] = replace(receipt.history[-1], others=self.arrival.others)
-        else:
+        if not receipt.is_current(self.arrival):
             receipt.history.append(self.arrival)
             receipt.doubt = ""
+        elif self.arrival.is_surely_after(receipt.history[-1]):
+            receipt.history[-1] = self.arrival  # The work was still the same at this later time.
+        else:
+            receipt.history[-1] = replace(receipt.history[-1], others=self.arrival.others)
         for chosen in choice.chosen:
             if chosen not in stale and self.is_wanted(chosen):
                 receipt.doubt = self.doubt(chosen) or receipt.doubt
@@ -136,12 +138,12 @@ class Filing:
         for name, data in others.items():
             origin, copy = receipt.origins.get(name), folder.other_copy(name, sent[name])
             is_changed = name in on_file and on_file[name] != sent[name]
-            if origin and is_past and not (self.old.is_past(arrival) and origin.is_before(arrival)):
+            if origin and self.is_older_than(origin, is_past):
                 if on_file.get(name) != sent[name]:
                     storage.write(copy, data)
             elif origin and is_changed and origin.has_files_of(arrival):
                 continue  # The instructor has edited the file since.
-            elif origin and is_changed and copy.exists() and not arrival.is_surely_after(origin):
+            elif origin and is_changed and copy.exists() and not self.is_surely_after(origin):
                 text = _(
                     "{name} is an earlier version, and was not used. To use it, put it in {path}."
                 )
@@ -153,6 +155,14 @@ class Filing:
         companions = sent if is_past else on_file | sent
         for chosen in self.choice.chosen if self.other_files.code else []:
             receipt.companions.setdefault(storage.digest(chosen.file.path.read_bytes()), companions)
+
+    def is_older_than(self, origin: Arrival, is_past: bool) -> bool:
+        """Work that does not count may still hold the latest version of a file, if it is dated."""
+        is_between = self.old.is_past(self.arrival) and origin.is_before(self.arrival)
+        return self.arrival.is_before(origin) or (is_past and not is_between)
+
+    def is_surely_after(self, other: Arrival) -> bool:
+        return self.arrival.is_surely_after(other) or self.old.is_new_upload(self.arrival)
 
     def is_stale(self, chosen: CandidateFile) -> bool:
         """A student may go back to an earlier notebook, but only by handing it in again."""

@@ -116,6 +116,12 @@ def test_a_file_alone_tells_two_downloads_apart(own):
     assert [row["reason"] for row in changes] == ["Resubmitted."] * 2
 
 
+@pytest.mark.parametrize("order", list(permutations(range(3))), ids=str)
+def test_a_student_may_go_back_to_an_earlier_file_on_moodle(own, order):
+    downloads = [dated(own, RIGHT, 1), dated(own, WRONG, 2), dated(own, RIGHT, 3)]
+    assert [scores(own, downloads[k]) for k in order][-1] == {"101": "1"}
+
+
 @pytest.mark.parametrize("first", [{}, {"a/helper.py": WRONG}], ids=["none", "wrong"])
 def test_a_restored_notebook_has_the_files_that_it_had_when_it_was_on_time(own, first):
     own.school.configure("c.LateSubmissionPlugin.penalty_method = 'zero'")
@@ -129,6 +135,13 @@ def test_a_restored_notebook_has_the_files_that_it_had_when_it_was_on_time(own, 
     row = own.grade_files(late)["a"]
     assert (row["t"], row["score"]) == ("0", "0") and "Late." not in row["note"]
     assert RIGHT.encode() in contents(own.school.root / "superseded").values()
+
+
+def test_a_new_upload_brings_back_a_file_that_a_restoring_took_away(own):
+    for upload, helper in [(1, WRONG), (2, RIGHT)]:
+        scores(own, canvas(upload, own.notebook, helper))
+    assert own.school.run("restore", "hw", "101", "submitted/101/hw/hw.ipynb").exit_code == 0
+    assert [scores(own, canvas(k, own.notebook, RIGHT))["101"] for k in (2, 3)] == ["0", "1"]
 
 
 def test_a_notebook_is_not_restored_without_its_files(own):
