@@ -60,23 +60,23 @@ class OtherFiles:
     def beside(self, notebook: File, files: list[File], platform: Platform) -> dict[str, bytes]:
         """The contents of the files that count. `files` has both the zips and the files in them.
 
-        Paths are first taken as they are, and then as if each zip were unpacked where it lies.
+        A zipped notebook also has the files beside its zip, and the modules in any other zip.
         """
-        files = files if self.code else list(filter(is_picture, files))
         paths = [
-            (*ranked, file) for file in files for ranked in enumerate(platform.own_paths(file))
+            (rank, -file.upload, path, file)
+            for file in (files if self.code else filter(is_picture, files))
+            for rank, path in enumerate(platform.own_paths(file))
         ]
-        paths.sort(key=lambda found: (found[0], -found[2].upload))
+        paths.sort(key=lambda found: found[:2])
         home, named = platform.own_paths(notebook)[0].parent, dict[PurePosixPath, File]()
-        views = [(home, path, file) for _rank, path, file in paths]
-        views += [(unzipped(home), unzipped(path), file) for _home, path, file in views]
-        for folder, path, file in views:
-            if folder in path.parents:
-                named.setdefault(path.relative_to(folder), file)
-        outside = {
-            path: file for path, file in named.items() if path.parent == unzipped(path.parent)
-        }
-        return contents_of(self.picked(outside))
+        for *_order, path, file in paths:
+            if home in path.parents and not is_zipped(path.relative_to(home).parent):
+                named.setdefault(path.relative_to(home), file)
+        for *_order, path, file in paths:
+            is_wanted = path.suffix == ".py" or not is_zipped(path)
+            if is_wanted and unzipped(home) in unzipped(path).parents:
+                named.setdefault(unzipped(path).relative_to(unzipped(home)), file)
+        return contents_of(self.picked(named))
 
     def picked(self, named: Mapping[PurePosixPath, File]) -> dict[str, File]:
         """The files that count, within the limits. The nearest and smallest come first."""
@@ -113,6 +113,10 @@ class OtherFiles:
 def unzipped(path: PurePosixPath) -> PurePosixPath:
     """The path without the names of the zips on it."""
     return PurePosixPath(*(part for part in path.parts if not part.lower().endswith(".zip")))
+
+
+def is_zipped(path: PurePosixPath) -> bool:
+    return path != unzipped(path)
 
 
 def is_picture(file: File) -> bool:

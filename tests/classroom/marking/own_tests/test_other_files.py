@@ -169,6 +169,13 @@ def test_a_zip_may_hold_the_module_or_the_notebook_alone(own):
     assert not list(own.school.root.glob("submitted/*/hw/work.zip"))
 
 
+def test_a_zip_of_data_stays_a_zip(own):
+    files = {"a/hw.ipynb": own.notebook, "a/in/data.zip": zipped({"x.csv": "7"}), "a/in/y.csv": "8"}
+    own.grade_files(files)
+    filed = own.school.root / "submitted/a/hw/in"
+    assert sorted(path.name for path in filed.iterdir()) == ["data.zip", "y.csv"]
+
+
 def test_they_are_withdrawn_and_restored_with_the_notebook(own):
     files = {"a/hw.ipynb": own.copy(x="from deep.helper import x"), "a/deep/helper.py": RIGHT}
     assert scores(own, files) == {"a": "1"}
