@@ -14,6 +14,7 @@ from rich.progress import Progress
 
 from autograder import storage
 from autograder.classroom.assignment import Assignment, read_assignment
+from autograder.classroom.blanking import student_version
 from autograder.classroom.course import Course
 from autograder.classroom.gradebook.entries import Book
 from autograder.classroom.marking.changed import mark_changed
@@ -59,13 +60,13 @@ class Handout(NotebookExporter):
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Converted:
         course, name, _student = subject(self, resources)
         with course.locked():
-            assignment, folder = read_assignment(course, name), course.folder("release", name)
+            notebook = student_version(course, name, Path(filename).stem)
             if is_first(self, filename):
+                assignment, folder = read_assignment(course, name), course.folder("release", name)
                 with handout.drafted(course, assignment) as draft:
                     rehearsal.require_gradable(course, assignment)
                     handout.write_needs(course, assignment, folder)
                     handout.write_zip(draft, folder)
-        (notebook,) = (n.handout for n in assignment.notebooks if n.name == Path(filename).stem)
         return f"{nbformat.writes(notebook)}\n", resources | {"output_extension": ".ipynb"}
 
 

@@ -60,7 +60,8 @@ class StudentFolder:
         return self.course.superseded(self.assignment, self.student) / f"{digest}-{Path(name).name}"
 
     def remove_other_file(self, path: Path) -> None:
-        storage.write(self.other_copy(path.name, storage.digest(data := path.read_bytes())), data)
+        data = path.read_bytes()
+        storage.write(self.other_copy(path.name, storage.digest(data)), data)
         path.unlink()
 
     def other_digests(self, receipt: Receipt) -> dict[str, str]:
@@ -73,11 +74,11 @@ class StudentFolder:
         now = self.other_digests(receipt)
         changed = [name for name in digests if now.get(name) != digests[name]]
         copies = {name: self.other_copy(name, digests[name]) for name in changed}
-        for name in (name for name in changed if not copies[name].is_file()):
+        if lost := [name for name in changed if not copies[name].is_file()]:
             text = _(
                 "{name} came with this notebook, but is not in {folder}. Nothing was restored."
             )
-            raise UserError(text.format(name=name, folder=copies[name].parent))
+            raise UserError(text.format(name=lost[0], folder=copies[lost[0]].parent))
         for name in now.keys() - digests.keys():
             self.remove_other_file(self.path / name)
         for name, copy in copies.items():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
-from autograder.classroom.assignment import Assignment, Notebook, Part, Role, part_id
+from autograder.classroom.assignment import DEFINED, Assignment, Notebook, Part, Role, part_id
 from autograder.classroom.similarity.fragments import Fragment, code_fragments, prose_fragments
 from autograder.exercises import exercise
 from autograder.notebooks import editions
@@ -16,7 +16,6 @@ from cartlib.i18n import LANGUAGES, get_language, speaking
 FENCED = re.compile(r"^(`{3,})(\w*)\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
 INLINE_CODE = re.compile(r"`([^`\n]+)`")
 PICTURE = re.compile(r"!\[[^\]\n]{0,200}\]\([^)\n]{0,200}\)")
-DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 MARKER = re.compile(r"^[ #]*(BEGIN|END) SOLUTION *\n?", re.MULTILINE)
 
 
